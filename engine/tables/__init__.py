@@ -1,0 +1,1 @@
+"""Tables, and the ways to get one."""

@@ -1,0 +1,82 @@
+"""A table in memory: named columns of numbers or labels."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from logitscope.engine.arrays import Floats
+from logitscope.engine.messages import InputError, Message, listed
+
+Role = Literal["number", "category", "ignored"]
+
+
+def label_key(label: str) -> str:
+    """What labels are compared by: `Yes`, `yes ` and `YES` are one label, as are 1 and 1.0."""
+    text = " ".join(label.split()).casefold()
+    try:
+        return number_label(float(text))
+    except ValueError:
+        return text
+
+
+def number_label(number: float) -> str:
+    return repr(float(number) + 0.0).removesuffix(".0")
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """`values` holds numbers or, where there are `levels`, positions in them. NaN is missing."""
+
+    name: str
+    values: Floats
+    levels: tuple[str, ...] | None = None
+    role: Role = "number"
+    notes: tuple[Message, ...] = ()  # why it is ignored, or which cells could not be read
+
+    @cached_property
+    def as_labels(self) -> "Column":
+        """The same column with every distinct number taken as a label."""
+        if self.levels is not None:
+            return self
+        known = ~np.isnan(self.values)
+        numbers = np.unique(self.values[known])
+        positions = np.where(known, np.searchsorted(numbers, self.values), np.nan)
+        return replace(self, values=positions, levels=tuple(map(number_label, numbers)))
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.as_labels.levels or ()
+
+    def text(self, row: int) -> str:
+        value = self.values[row]
+        if np.isnan(value):
+            return ""
+        return number_label(value) if self.levels is None else self.levels[int(value)]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str  # never a path, because scenes carry it
+    columns: tuple[Column, ...]  # names differ by more than letter case
+    target: str  # the column most likely to hold the classes
+    has_header: bool = True
+    notes: tuple[Message, ...] = ()  # what the reader left out or assumed
+
+    def __len__(self) -> int:
+        return len(self.columns[0].values)
+
+    def column(self, wanted: str) -> Column:
+        """Find a column by its name, in any letter case, or by its number from 1."""
+        key = wanted.strip().casefold()
+        for column in self.columns:
+            if column.name.casefold() == key:
+                return column
+        if key.isdecimal() and 1 <= int(key) <= len(self.columns):
+            return self.columns[int(key) - 1]
+        raise InputError(
+            "There is no column “{name}”. The columns are: {columns}.",
+            name=wanted,
+            columns=listed((column.name for column in self.columns), most=12),
+        )

@@ -1,0 +1,1 @@
+"""The numbers and words on the right."""

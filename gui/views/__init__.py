@@ -1,0 +1,1 @@
+"""Plots and tables that follow the cursor."""

@@ -1,0 +1,1 @@
+"""Watch logistic regression learn, one step at a time."""

@@ -1,0 +1,5 @@
+"""Themes, fonts, icons, translations and lessons."""
+
+from pathlib import Path
+
+FOLDER = Path(__file__).parent
