@@ -1,0 +1,269 @@
+"""The rows that a spec picks from a table: labelled, split, and with every loss counted."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from logitscope.engine.arrays import Flags, Floats, Indices
+from logitscope.engine.edits import edited
+from logitscope.engine.features import Feature, encode, matched, recoded
+from logitscope.engine.messages import InputError, Message, listed
+from logitscope.engine.spec import Source, Spec
+from logitscope.engine.tables.table import Column, Table, label_key
+
+MAX_CLASSES = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    values: Floats  # (rows, features), in the data's own units
+    labels: Indices  # positions in Dataset.classes
+    numbers: Indices  # where each row stands in its table, from 0
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Training rows come first in `rows`, then test rows; a position there names a point."""
+
+    rows: Rows
+    trained: int
+    members: tuple[tuple[str, ...], ...]  # the labels in each class; of two, y = 0 comes first
+    features: tuple[Feature, ...]
+    dropped: int  # rows of the table lost to a missing value
+    filled: int  # missing values filled in
+    online: Indices  # the rows clicked in online learning, in order
+    notes: tuple[Message, ...]
+
+    @property
+    def train(self) -> slice:
+        return slice(0, self.trained)
+
+    @property
+    def test(self) -> slice:
+        return slice(self.trained, len(self.rows))
+
+    @property
+    def tested(self) -> int:
+        return len(self.rows) - self.trained
+
+    @cached_property
+    def classes(self) -> list[str]:
+        return [listed(labels, most=3) for labels in self.members]
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [term for feature in self.features for term in feature.terms]
+
+    @cached_property
+    def numeric(self) -> list[bool]:
+        return [feature.levels is None for feature in self.features for _ in feature.terms]
+
+    @cached_property
+    def means(self) -> Floats:
+        return np.asarray(self.rows.values[self.train].sum(axis=0) / max(self.trained, 1))
+
+    @cached_property
+    def baselines(self) -> tuple[float, float]:
+        """Train and test accuracy of always guessing the commonest training class."""
+        labels = self.rows.labels
+        right = labels == np.bincount(labels[self.train], minlength=1).argmax()
+        return share(right[self.train]), share(right[self.test])
+
+
+def share(flags: Flags) -> float:
+    return int(np.count_nonzero(flags)) / max(len(flags), 1)
+
+
+def build_dataset(source: Source, spec: Spec) -> Dataset:
+    table = edited(source.table, spec.edits)
+    target = table.column(spec.target)
+    columns = [table.column(name) for name in spec.features]
+    _check_columns(target, columns)
+    members = _class_members(target, spec)
+    codes = {label_key(label): k for k, labels in enumerate(members) for label in labels}
+    labels, left_out = recoded(target, codes)
+    notes = [*table.notes, *(note for column in (target, *columns) for note in column.notes)]
+    if left_out:
+        notes.append(Message("Left out: {values}.", values=listed(left_out)))
+    if len(members[0]) > 1:
+        notes.append(Message("y = 0 takes in {values}.", values=listed(members[0], most=12)))
+
+    present = np.ones(len(table), dtype=bool)
+    present[[edit.row for edit in spec.edits if edit.deleted]] = False
+    chosen = present & ~np.isnan(labels)
+    gaps = [np.isnan(column.values) & chosen for column in columns]
+    usable = chosen & ~np.logical_or.reduce(gaps) if spec.missing == "drop" else chosen
+    unlabelled = np.count_nonzero(present & np.isnan(target.values))
+    if chosen.any() and not usable.any():
+        raise InputError(
+            "Every row has a missing value; “{name}” has the most. Leave it out or fill the gaps.",
+            name=columns[int(np.argmax([gap.sum() for gap in gaps]))].name,
+        )
+
+    held_out = np.zeros(len(table), dtype=bool)
+    if source.test is None and spec.test_share:
+        held_out = _split(labels, usable, len(source.table), spec)
+    train = np.flatnonzero(usable & ~held_out)
+    if not spec.edits and len(source.table):  # painted data may lack a class for a while
+        _check_classes(target, members, labels[train])
+
+    as_categories = {table.column(name).name for name in spec.categorical}
+    features = tuple(
+        Feature.learn(c, train, c.levels is not None or c.name in as_categories, spec.missing)
+        for c in columns
+    )
+    if not any(feature.terms for feature in features):
+        raise InputError(
+            "“{name}” has only one value, so nothing can be learnt from it.", name=columns[0].name
+        )
+    parts = [Rows(encode(features, table, train)[0], labels[train].astype(np.intp), train)]
+    if source.test is not None:
+        other = matched(source.test, source.table, target.name, spec.features)
+        parts.append(_test_file(other, features, target.name, codes, left_out, notes))
+    elif held_out.any():
+        parts.append(_test_rows(table, np.flatnonzero(held_out), labels, features, notes))
+
+    return Dataset(
+        rows=_joined(parts),
+        trained=len(train),
+        members=members,
+        features=features,
+        dropped=int(unlabelled + np.count_nonzero(chosen & ~usable)),
+        filled=0 if spec.missing == "drop" else int(np.count_nonzero(gaps)),
+        online=np.flatnonzero(np.isin(train, [edit.row for edit in spec.edits if edit.online])),
+        notes=tuple(notes),
+    )
+
+
+def _check_columns(target: Column, columns: list[Column]) -> None:
+    if not columns:
+        raise InputError("No column can serve as a feature beside “{name}”.", name=target.name)
+    if target in columns:
+        raise InputError("“{name}” is the target, so it cannot be a feature.", name=target.name)
+    for column in columns:
+        if columns.count(column) > 1:
+            raise InputError("“{name}” is chosen twice as a feature.", name=column.name)
+
+
+def _class_members(target: Column, spec: Spec) -> tuple[tuple[str, ...], ...]:
+    labels = target.labels
+    if len(labels) < 2:
+        raise InputError(
+            "The target “{name}” has only one class ({values}); two are needed.",
+            name=target.name,
+            values=listed(labels),
+        )
+    if spec.positive is None:
+        if len(labels) > MAX_CLASSES:
+            raise InputError(
+                "The target “{name}” has {count:,} different values; the limit is {limit} classes. "
+                "Choose another target, or one positive class.",
+                name=target.name,
+                count=len(labels),
+                limit=MAX_CLASSES,
+            )
+        return tuple((label,) for label in labels)
+    positive = find_label(target, spec.positive)
+    if spec.negative is None:
+        return tuple(label for label in labels if label != positive), (positive,)
+    negative = find_label(target, spec.negative)
+    if negative == positive:
+        raise InputError("“{value}” cannot be both classes.", value=positive)
+    return (negative,), (positive,)
+
+
+def find_label(target: Column, wanted: str) -> str:
+    key = label_key(wanted)
+    for label in target.labels:
+        if label_key(label) == key:
+            return label
+    raise InputError(
+        "“{name}” has no value “{value}”. Its values are: {values}.",
+        name=target.name,
+        value=wanted,
+        values=listed(target.labels, most=12),
+    )
+
+
+def _check_classes(target: Column, members: tuple[tuple[str, ...], ...], labels: Floats) -> None:
+    counts = np.bincount(labels.astype(np.intp), minlength=len(members))
+    if np.count_nonzero(counts) < 2:
+        raise InputError(
+            "No usable row of “{name}” is “{value}”, which leaves only one class.",
+            name=target.name,
+            value=listed(members[int(counts.argmin())]),
+        )
+
+
+def _split(labels: Floats, usable: Flags, original: int, spec: Spec) -> Flags:
+    """Hold out the same share of each class. A row keeps its lot, so edits barely move the split."""
+    lots = np.random.default_rng(spec.split_seed).random(original)
+    held_out = np.zeros(len(labels), dtype=bool)
+    for label in np.unique(labels[usable]):
+        rows = np.flatnonzero((usable & (labels == label))[:original])
+        if count := min(round(len(rows) * spec.test_share), max(len(rows) - 1, 0)):
+            held_out[rows[np.argpartition(lots[rows], count)[:count]]] = True
+    return held_out
+
+
+def _test_file(
+    table: Table,
+    features: tuple[Feature, ...],
+    target: str,
+    codes: dict[str, int],
+    left_out: list[str],
+    notes: list[Message],
+) -> Rows:
+    try:
+        labels, others = recoded(table.column(target), codes)
+        unknown = [v for v in others if label_key(v) not in map(label_key, left_out)]
+        if unknown:
+            notes.append(
+                Message(
+                    "Test rows with an unknown label are left out: {values}.",
+                    values=listed(unknown),
+                )
+            )
+        notes += [
+            n
+            for name in (target, *(f.name for f in features))
+            for n in table.column(name).notes
+            if table.column(name).role != "ignored"
+        ]
+        rows = _test_rows(table, np.flatnonzero(~np.isnan(labels)), labels, features, notes)
+        if unlabelled := np.count_nonzero(np.isnan(table.column(target).values)):
+            notes.append(Message("Test rows with no label: {count:,}.", count=unlabelled))
+        if unknown and not len(rows):
+            raise InputError("None of its labels is known: {values}.", values=listed(unknown))
+        if not len(rows):
+            raise InputError("It has no usable row.")
+    except InputError as error:
+        raise InputError(
+            "Test file “{name}”: {reason}", name=table.name, reason=error.message
+        ) from error
+    return rows
+
+
+def _test_rows(
+    table: Table, rows: Indices, labels: Floats, features: tuple[Feature, ...], notes: list[Message]
+) -> Rows:
+    values, unknown = encode(features, table, rows)
+    whole = ~np.isnan(values).any(axis=1)
+    notes += unknown
+    if lost := np.count_nonzero(~whole):
+        notes.append(Message("Test rows dropped for a missing value: {count:,}.", count=lost))
+    return Rows(values[whole], labels[rows[whole]].astype(np.intp), rows[whole])
+
+
+def _joined(parts: list[Rows]) -> Rows:
+    if len(parts) == 1:
+        return parts[0]
+    return Rows(
+        np.asfortranarray(np.concatenate([part.values for part in parts])),
+        np.concatenate([part.labels for part in parts]),
+        np.concatenate([part.numbers for part in parts]),
+    )

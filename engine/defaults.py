@@ -1,0 +1,49 @@
+"""The first spec for a table that nobody has set up yet."""
+
+from logitscope.engine.dataset import find_label
+from logitscope.engine.spec import PRESETS, Spec
+from logitscope.engine.tables.bundled import BUNDLED
+from logitscope.engine.tables.table import Table, label_key
+
+_YES = {"1", "yes", "y", "true", "t", "positive", "pos", "是", "ja", "oui", "sí", "si", "sim"}
+_NO = {"0", "no", "n", "false", "f", "negative", "neg", "否", "nein", "non", "não"}
+
+
+def default_spec(table: Table, target: str | None = None, negative: str | None = None) -> Spec:
+    """Every usable column as a feature, and of two classes the one that means yes as y = 1."""
+    column = table.column(table.target if target is None else target)
+    usable = [other for other in table.columns if other is not column and other.role != "ignored"]
+    labels = column.labels
+    if negative is not None:
+        labels = tuple(label for label in labels if label != find_label(column, negative))
+    return Spec(
+        target=column.name,
+        positive=likely_positive(labels) if len(labels) in (1, 2) else None,
+        negative=negative,
+        features=tuple(other.name for other in usable),
+        categorical=tuple(c.name for c in usable if c.role == "category" and c.levels is None),
+    )
+
+
+def likely_positive(labels: tuple[str, ...]) -> str:
+    """A word for yes, or else the last label, as in R. Of 1 and 2, that is 2."""
+    keys = [label_key(label) for label in labels]
+    if all(key.isdecimal() for key in keys):
+        return labels[-1]
+    ranks = [(key in _YES) - (key in _NO) for key in keys]
+    return labels[max(range(len(labels)), key=lambda at: (ranks[at], at))]
+
+
+def bundled_spec(key: str) -> Spec:
+    """Two classes and two features that make a good first picture."""
+    chosen = BUNDLED[key]
+    return Spec(
+        target=chosen.target,
+        positive=chosen.positive,
+        negative=chosen.negative,
+        features=tuple(chosen.features),
+    )
+
+
+def first_launch_spec() -> Spec:
+    return bundled_spec("iris").but(**PRESETS["lab-batch"])

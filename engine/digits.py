@@ -1,0 +1,39 @@
+"""Numbers as they are printed."""
+
+from math import floor, log10
+
+
+def number(value: float, decimals: int = 4) -> str:
+    """Fixed decimals where they say enough, and as many digits in powers of ten where not."""
+    size = abs(value)
+    if size >= 1e6 or 0 < size < 10.0 ** -min(decimals - 1, 4):
+        mantissa, exponent = f"{value:.{max(decimals - 1, 1)}e}".split("e")
+        text = f"{mantissa}e{int(exponent)}"
+    else:
+        spare_digits = max(floor(log10(size)) - 1, 0) if size else 0
+        text = f"{value + 0.0:.{max(decimals - spare_digits, 0)}f}"
+    return text.replace("-", "−")
+
+
+def short(value: float, digits: int = 6) -> str:
+    """A setting or a measurement, without trailing zeros."""
+    mantissa, _, exponent = f"{value + 0.0:.{digits}g}".partition("e")
+    return (f"{mantissa}e{int(exponent)}" if exponent else mantissa).replace("-", "−")
+
+
+def percent(share: float) -> str:
+    """Never 100% or 0% unless it is exactly that."""
+    for decimals in range(1, 7):
+        text = f"{share:.{decimals}%}"
+        if float(text[:-1]) not in (0, 100):
+            return text
+    return f"{share:.0%}"
+
+
+def parse(text: str) -> float:
+    """Reads what this module prints, and a decimal comma."""
+    return float(text.replace("−", "-").replace(",", "."))
+
+
+def subscript(index: int) -> str:
+    return str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))

@@ -1,0 +1,54 @@
+"""How sure the best fit is: Wald standard errors, intervals and p-values, as R's glm gives them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtr, ndtri
+
+from logitscope.engine.arrays import Floats
+from logitscope.engine.messages import Message
+from logitscope.engine.problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Inference:
+    """All in the data's own units."""
+
+    theta: Floats
+    root: Floats  # the covariance is rootᵀ root
+
+    @property
+    def standard_errors(self) -> Floats:
+        return np.asarray(np.linalg.norm(self.root, axis=0))
+
+    @property
+    def intervals(self) -> tuple[Floats, Floats]:
+        reach = ndtri(0.975) * self.standard_errors
+        return self.theta - reach, self.theta + reach
+
+    @property
+    def p_values(self) -> Floats:
+        return 2 * ndtr(-np.abs(self.theta / self.standard_errors))
+
+    def plausible(self, count: int) -> Floats:
+        """Other θ that the data could well have given; the same ones every time."""
+        return (
+            self.theta + np.random.default_rng(0).normal(size=(count, len(self.root))) @ self.root
+        )
+
+
+def infer(problem: Problem) -> Inference | Message:
+    """The inference, or why there is none."""
+    objective, optimum = problem.objective, problem.optimum
+    if not problem.binary:
+        return Message("Standard errors are given for two classes only.")
+    if objective.l1 or objective.l2:
+        return Message("A penalty biases θ, so the usual standard errors and p-values do not hold.")
+    if optimum.separation:
+        return Message("The data is separable, so there is no best fit to report.")
+    # The ruler's columns are the curvature's axes, each as long as the root of its bend.
+    if not np.linalg.norm(optimum.ruler, axis=0).all():
+        return Message("Some terms repeat others exactly, so the best fit is not unique.")
+    root = np.linalg.inv(optimum.ruler) / np.sqrt(problem.data.trained)
+    unscale = problem.scaling.unscale
+    return Inference(unscale(optimum.theta), unscale(objective.standard[0].unscale(root)))

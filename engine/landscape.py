@@ -1,0 +1,126 @@
+"""Contours of the objective over two parameters.
+
+The objective is concave, so a ray from a high point crosses each lower level just once. Contours
+are found along such rays. They come out as nested rings however narrow the valley is, where a
+square grid would break the ridge into islands that look like local optima.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from logitscope.engine.arrays import Floats
+from logitscope.engine.jobs import Job
+from logitscope.engine.newton import FLAT
+from logitscope.engine.problem import Problem
+
+MAX_ROWS = 1000
+_LEVELS = 13
+_STENCIL = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)], dtype=float)
+
+Pair = tuple[int, int]  # positions in the flattened θ
+Heights = Callable[[Floats], Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Landscape:
+    held: Floats  # the θ that the slice passes through
+    rings: list[tuple[float, Floats]]  # each level with its outline, lowest first
+
+
+def height_function(problem: Problem) -> Heights:
+    """The objective, for a stack of θ. With many rows it is estimated from some of them."""
+    objective = problem.objective
+    if len(objective.X) <= MAX_ROWS:
+        return objective.value
+    rows = np.random.default_rng(0).choice(len(objective.X), MAX_ROWS, replace=False)
+    sample = replace(objective, X=objective.X[rows], y=objective.y[..., rows])
+    # Tilted and lifted to agree with all the rows at the optimum, which keeps it concave.
+    top = problem.optimum.theta
+    tilt = (objective.mean_gradient(top) - sample.mean_gradient(top)).ravel()
+    lift = objective.value(top) - sample.value(top)
+    return lambda thetas: sample.value(thetas) + lift + (thetas - top).reshape(-1, top.size) @ tilt
+
+
+def survey(
+    heights: Heights, best: float, held: Floats, pair: Pair, box: Floats, fine: bool
+) -> Job[Landscape]:
+    """Rings at gaps below `best` that double from one to the next, inside `box` (two corners)."""
+
+    def height(points: Floats) -> Floats:
+        """Points are given as shares of the box, from 0 to 1."""
+        thetas = np.tile(held.ravel(), (points.size // 2, 1))
+        thetas[:, pair] = box[0] + points.reshape(-1, 2) * (box[1] - box[0])
+        return heights(thetas.reshape(-1, *held.shape)).reshape(points.shape[:-1])
+
+    centre, bend = _high_point(
+        height, np.clip((held.ravel()[[*pair]] - box[0]) / np.ptp(box, axis=0), 0, 1)
+    )
+    yield None
+    rays = _rays(centre, bend, 96 if fine else 24)
+    shares = np.linspace(0, 1, 28 if fine else 10) ** 3
+    gaps = np.empty((len(rays), len(shares)))
+    for at in range(len(shares)):
+        gaps[:, at] = best - height(centre + shares[at] * rays)
+        yield None
+
+    least = gaps[0, 0]
+    # Near a top the gap grows as a square, so its root is all but straight between samples.
+    climbs = np.sqrt(np.maximum.accumulate(np.maximum(gaps - least, 0), axis=1))
+    widest = np.floor(np.log2(max(gaps.max(), 1e-12)))
+    levels = 2.0 ** (widest - np.arange(_LEVELS))
+    levels = levels[levels > least]
+    reach = np.array([np.interp(np.sqrt(levels - least), climb, shares) for climb in climbs])
+    outlines = box[0] + (centre + reach.T[:, :, None] * rays) * (box[1] - box[0])
+    return Landscape(held, list(zip((best - levels).tolist(), outlines, strict=True)))
+
+
+def _high_point(height: Heights, point: Floats) -> tuple[Floats, Floats]:
+    """About the highest point in the box, and the curvature there."""
+    nudge, bend = 1e-4, np.eye(2)
+    for _ in range(12):
+        f = height(point + nudge * _STENCIL).reshape(3, 3)
+        slope = np.array([f[2, 1] - f[0, 1], f[1, 2] - f[1, 0]]) / (2 * nudge)
+        twist = (f[2, 2] - f[2, 0] - f[0, 2] + f[0, 0]) / 4
+        bend = -np.array([[np.diff(f[:, 1], 2)[0], twist], [twist, np.diff(f[1], 2)[0]]]) / nudge**2
+        moves = np.vstack([np.linalg.pinv(bend) @ slope, np.diag(np.sign(slope))])
+        moves /= np.maximum(np.abs(moves).max(axis=1, keepdims=True), 1)
+        tries = np.clip(point + np.multiply.outer(0.4 ** np.arange(8), moves), 0, 1).reshape(-1, 2)
+        reached = height(tries)
+        if reached.max() < f[1, 1] + 1e-7:
+            break
+        point = tries[reached.argmax()]
+    return point, bend
+
+
+def _rays(centre: Floats, bend: Floats, count: int) -> Floats:
+    """From the centre to the box's edge: evenly round it, and crowded along the valley."""
+    circle = _circle(count)[:-1]
+    bends, axes = np.linalg.eigh(bend)
+    stretch = 1 / np.sqrt(np.maximum(bends, max(bends[-1], 1e-30) * 1e-10))
+    corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) - centre
+    rays = np.vstack([circle, (circle * stretch) @ axes.T, corners[np.abs(corners).max(1) > 0]])
+    rays = rays[np.argsort(np.arctan2(rays[:, 1], rays[:, 0]))]
+    room = np.where(rays > 0, 1 - centre, centre)
+    reach = np.divide(room, np.abs(rays), out=np.full_like(rays, np.inf), where=rays != 0)
+    return np.asarray(rays * reach.min(axis=1, keepdims=True))
+
+
+def _circle(count: int) -> Floats:
+    angles = np.linspace(0, 2 * np.pi, count + 1)
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def newton_rings(problem: Problem, theta: Floats, pair: Pair) -> list[Floats]:
+    """Contours of the quadratic that matches the objective at θ, as their shadows on two axes."""
+    objective = problem.objective
+    bends, axes = np.linalg.eigh(objective.curvature(theta))
+    real = bends > max(FLAT * bends[-1], 1e-100)
+    standard_root = (axes[:, real] / np.sqrt(bends[real])).T.reshape(-1, *theta.shape)
+    root = objective.standard[0].unscale(standard_root).reshape(-1, theta.size)  # H⁻¹ = rootᵀ root
+    climb = root @ objective.mean_gradient(theta).ravel()
+    top = (theta.ravel() + climb @ root)[[*pair]]
+    spreads, directions = np.linalg.eigh(root[:, pair].T @ root[:, pair])
+    ring = (_circle(64) * np.sqrt(np.maximum(spreads, 0))) @ directions.T * np.linalg.norm(climb)
+    return [top + share * ring for share in (1, 2 / 3, 1 / 3)]

@@ -1,0 +1,74 @@
+"""Newton's direction: to the top of the quadratic that matches the objective at θ."""
+
+import numpy as np
+
+from logitscope.engine.arrays import Floats
+from logitscope.engine.objective import Objective
+
+FLAT = 1e-13  # curvature below this share of the largest is rounding error
+_FARTHEST = 1e6  # in standard deviations: where every h is 0 or 1 the quadratic has no top
+
+
+def newton_direction(objective: Objective, theta: Floats, gradient: Floats) -> Floats:
+    """H⁻¹g, for the mean gradient g and H = minus the Hessian."""
+    scaling, _ = objective.standard
+    curvature = objective.curvature(theta)
+    slope = ((gradient - gradient[..., :1] * scaling.centre) / scaling.spread).ravel()
+    if objective.l1:
+        costs = (objective.l1 * objective.penalised / scaling.spread).ravel()
+        start = scaling.rescale(theta).ravel()
+        top = _top_with_l1(curvature, slope, start, costs)
+        direction = scaling.unscale((top - start).reshape(theta.shape))
+        at_zero = ((top == 0) & (costs > 0)).reshape(theta.shape)
+        return np.where(at_zero, -theta, direction)
+    # An L2 penalty on a column in tiny units would make every other direction look flat.
+    size = np.sqrt(1 + objective.l2 * objective.penalised / scaling.spread**2).ravel()
+    move = _solve(curvature / np.outer(size, size), slope / size) / size
+    return scaling.unscale(move.reshape(theta.shape))
+
+
+def damping(
+    objective: Objective, theta: Floats, move: Floats, height: float
+) -> tuple[float, float]:
+    """Halve the move until it does not go downhill. Gives the share kept and the new height."""
+    share = 1.0
+    while share > 1e-30:
+        reached = float(objective.value(theta + share * move))
+        if reached >= height - 1e-14 * (1 + abs(height)):
+            return share, reached
+        share /= 2
+    return 0.0, height
+
+
+def _solve(curvature: Floats, slope: Floats) -> Floats:
+    """Like a pseudo-inverse: a direction with neither bend nor slope, as of twin columns, stays put."""
+    bends, axes = np.linalg.eigh(curvature)
+    along = slope @ axes
+    matters = ((bends > FLAT * bends[-1]) | (np.abs(along) > 1e-10)) & (along != 0)
+    bends = np.maximum(bends, np.abs(along) / _FARTHEST)
+    return np.asarray(axes[:, matters] @ (along[matters] / bends[matters]))
+
+
+def _top_with_l1(curvature: Floats, slope: Floats, start: Floats, costs: Floats) -> Floats:
+    """Top of the quadratic less Σ costⱼ|θⱼ|, by an active set, which gives exact zeros."""
+    top, signs = start.copy(), np.sign(start)
+    for _ in range(20 * len(start) + 50):
+        free = np.flatnonzero((signs != 0) | (costs == 0))
+        pull = slope - curvature @ (top - start) - costs * signs
+        move = np.zeros_like(top)
+        if len(free):
+            move[free] = _solve(curvature[np.ix_(free, free)], pull[free])
+        crossing = np.flatnonzero((costs > 0) & (signs * (top + move) < 0))
+        if len(crossing):  # stop at the first parameter to reach zero, and hold it there
+            shares = -top[crossing] / move[crossing]
+            top += shares.min() * move
+            first = crossing[shares.argmin()]
+            top[first] = signs[first] = 0.0
+            continue
+        top += move
+        pull = slope - curvature @ (top - start)
+        excess = np.where((signs == 0) & (costs > 0), np.abs(pull) - costs * (1 + 1e-10), 0.0)
+        if excess.max() <= 1e-15:
+            break
+        signs[excess.argmax()] = np.sign(pull[excess.argmax()])  # free the one pulled hardest
+    return top

@@ -1,0 +1,102 @@
+"""What is climbed: the mean log-likelihood ℓ, less a penalty on every θ but the intercept."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from logitscope.engine.arrays import Floats
+from logitscope.engine.models import Model
+from logitscope.engine.terms import Scaling
+
+_CHUNK = 32_768  # numbers worked on at a time, so that they stay in the processor's cache
+
+
+@dataclass(frozen=True, eq=False)
+class Objective:
+    """ℓ(θ) − (λ₂/2)‖w‖² − λ₁‖w‖₁, where w is θ without its intercept."""
+
+    model: Model
+    X: Floats
+    y: Floats
+    intercept: bool
+    l1: float = 0.0
+    l2: float = 0.0
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return self.model.shape(self.X.shape[1])
+
+    @cached_property
+    def penalised(self) -> Floats:
+        """1 for each parameter that a penalty touches, 0 for an intercept."""
+        mask = np.ones(self.shape)
+        mask[..., 0] = not self.intercept
+        return mask
+
+    def log_likelihood(self, theta: Floats) -> Floats:
+        """ℓ of one θ, or of each in a stack."""
+        total = np.zeros(theta.shape[: theta.ndim - len(self.shape)])
+        for rows in self._chunks(theta.size // theta.shape[-1]):
+            z = theta @ self.X[rows].T
+            total += self.model.log_likelihoods(z, self.y[..., rows]).sum(axis=-1)
+        return total / max(len(self.X), 1)
+
+    def penalty(self, theta: Floats) -> Floats:
+        w = theta * self.penalised
+        each = self.l2 / 2 * w * w + self.l1 * np.abs(w)
+        return np.asarray(each.sum(axis=tuple(range(-len(self.shape), 0))))
+
+    def value(self, theta: Floats) -> Floats:
+        return self.log_likelihood(theta) - self.penalty(theta)
+
+    def gradient(self, theta: Floats, X: Floats, y: Floats, weight: float) -> Floats:
+        """Σ weight · (y − h)x over the rows given, and their share of the L2 penalty's pull."""
+        h = self.model.probability(theta.dot(X.T))
+        gradient: Floats = np.dot(weight * (y - h), X)
+        if self.l2:
+            gradient -= self.l2 * weight * (X.size // X.shape[-1]) * self.penalised * theta
+        return gradient
+
+    def mean_gradient(self, theta: Floats) -> Floats:
+        return self.gradient(theta, self.X, self.y, 1 / max(len(self.X), 1))
+
+    @cached_property
+    def standard(self) -> tuple[Scaling, Floats]:
+        """X standardised. Curvature is taken here, where no column's units swamp another's."""
+        scaling = Scaling.standard(self.X, self.intercept)
+        if np.abs(scaling.centre).max() < 1e-9 and np.abs(scaling.spread - 1).max() < 1e-9:
+            return Scaling.none(self.X.shape[1]), self.X
+        return scaling, scaling.apply(self.X)
+
+    def curvature(self, theta: Floats) -> Floats:
+        """Minus the Hessian, for θ flattened and rescaled to the standardised terms."""
+        scaling, X = self.standard
+        terms = X.shape[1]
+        blocks = np.zeros((theta.size // terms, terms) * 2)
+        for rows in self._chunks(min(terms, 16)):
+            h = self.model.probability(theta @ self.X[rows].T)
+            for j, k, weights in self.model.curvatures(h):
+                blocks[j, :, k] += (X[rows].T * weights) @ X[rows]
+                blocks[k, :, j] = blocks[j, :, k]
+        ridge = self.l2 * self.penalised / scaling.spread**2
+        return blocks.reshape(theta.size, -1) / max(len(X), 1) + np.diag(ridge.ravel())
+
+    @cached_property
+    def second_moments(self) -> Floats:
+        return np.asarray(self.X.T @ self.X / max(len(self.X), 1))
+
+    @cached_property
+    def standard_moments(self) -> Floats:
+        X = self.standard[1]
+        return self.second_moments if X is self.X else np.asarray(X.T @ X / max(len(X), 1))
+
+    @cached_property
+    def steepest_bend(self) -> float:
+        """L, the most that the gradient can turn in a unit step. No batch step of α ≤ 1/L falls."""
+        widest = np.linalg.eigvalsh(self.second_moments)[-1]
+        return float(self.model.max_curvature * widest + self.l2) or 1.0
+
+    def _chunks(self, numbers_per_row: int) -> list[slice]:
+        size = max(_CHUNK // max(numbers_per_row, 1), 64)
+        return [slice(start, start + size) for start in range(0, len(self.X), size)]

@@ -1,0 +1,179 @@
+"""The update rules. Each turns the gradient g into a direction; a step is θ ← θ + α · direction.
+
+To add an optimizer, write a class here and list it in OPTIMIZERS. Its controls, its typeset
+formula and its worked step all follow from what the class declares.
+"""
+
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from logitscope.engine.arrays import Floats
+from logitscope.engine.messages import InputError, listed, translatable
+from logitscope.engine.newton import damping, newton_direction
+from logitscope.engine.objective import Objective
+
+Memory = dict[str, Any]  # what a rule carries to its next step; never changed once made
+
+
+class Knob(NamedTuple):
+    """A setting of one optimizer, between 0 and 1."""
+
+    symbol: str
+    default: float
+    tip: str
+
+
+class Batch:
+    """Straight uphill, along the gradient of all the rows."""
+
+    title = translatable("Batch gradient")
+    tip = translatable("Every step looks at all the rows and goes the steepest way.")
+    rows: ClassVar[str] = "all"  # how many a step sees: "all", "some" or "one"
+    knobs: ClassVar[dict[str, Knob]] = {}
+    formulas: ClassVar[tuple[str, ...]] = ()  # TeX, from g to the direction
+    direction_symbol = "g"
+    shown: ClassVar[dict[str, bool]] = {}  # memory to explain, and whether it turns sign with g
+    carried: ClassVar[tuple[str, ...]] = ()  # which of those build on their last value
+    follows_curvature = False
+
+    def __init__(self, objective: Objective, **knobs: float) -> None:
+        self.objective = objective
+        self.settings = {name: knobs.get(name, knob.default) for name, knob in self.knobs.items()}
+
+    def direction(
+        self, gradient: Floats, memory: Memory, theta: Floats, rate: float
+    ) -> tuple[Floats, Memory]:
+        return gradient, memory
+
+    def gain(self, memory: Memory) -> Floats | float:
+        """How much the rule magnifies a steady gradient. An L1 penalty must be magnified alike."""
+        return 1.0
+
+    def safe_rate(self, batch_size: int, summed: bool) -> float:
+        return 1 / self.objective.steepest_bend / (batch_size if summed else 1)
+
+
+class MiniBatch(Batch):
+    """The same rule on a few rows at a time."""
+
+    title = translatable("Mini-batch gradient")
+    tip = translatable(
+        "Every step looks at a few rows: cheaper than batch, calmer than stochastic."
+    )
+    rows = "some"
+
+    def safe_rate(self, batch_size: int, summed: bool) -> float:
+        row_bend = self.objective.model.max_curvature * np.trace(self.objective.second_moments)
+        calm = 0.1 * np.sqrt(batch_size) / (row_bend or 1.0) / (batch_size if summed else 1)
+        return min(float(calm), super().safe_rate(batch_size, summed))
+
+
+class Stochastic(MiniBatch):
+    """The same rule on one row at a time."""
+
+    title = translatable("Stochastic gradient")
+    tip = translatable("Every step looks at one row: quick, and noisy.")
+    rows = "one"
+
+
+class Momentum(Batch):
+    title = translatable("Momentum")
+    tip = translatable("Keeps part of its speed from step to step, like a ball in a long valley.")
+    knobs: ClassVar = {
+        "beta": Knob("β", 0.9, translatable("The share of its speed that it keeps."))
+    }
+    formulas = (r"v = \beta\, v' + g",)
+    direction_symbol = "v"
+    shown: ClassVar = {"v": True}
+    carried = ("v",)
+
+    def direction(
+        self, gradient: Floats, memory: Memory, theta: Floats, rate: float
+    ) -> tuple[Floats, Memory]:
+        v = self.settings["beta"] * memory.get("v", 0.0) + gradient
+        return v, {"v": v}
+
+    def gain(self, memory: Memory) -> float:
+        return 1 / (1 - self.settings["beta"])
+
+
+class Adam(Batch):
+    title = translatable("Adam")
+    tip = translatable("Averages the gradient, and gives each parameter a step of about α.")
+    knobs: ClassVar = {
+        "beta1": Knob("β₁", 0.9, translatable("How long the average gradient remembers.")),
+        "beta2": Knob(
+            "β₂", 0.999, translatable("How long the average squared gradient remembers.")
+        ),
+    }
+    formulas = (
+        r"u = \beta_1 u' + (1-\beta_1)\, g",
+        r"s = \beta_2 s' + (1-\beta_2)\, g^2",
+        r"d = \frac{u/(1-\beta_1^k)}{\sqrt{s/(1-\beta_2^k)} + 10^{-8}}",
+    )
+    direction_symbol = "d"
+    shown: ClassVar = {"u": True, "s": False}
+    carried = ("u", "s")
+
+    def direction(
+        self, gradient: Floats, memory: Memory, theta: Floats, rate: float
+    ) -> tuple[Floats, Memory]:
+        beta1, beta2 = self.settings["beta1"], self.settings["beta2"]
+        k = memory.get("k", 0) + 1
+        u = beta1 * memory.get("u", 0.0) + (1 - beta1) * gradient
+        s = beta2 * memory.get("s", 0.0) + (1 - beta2) * gradient**2
+        gain = 1 / (np.sqrt(s / (1 - beta2**k)) + 1e-8)
+        return u / (1 - beta1**k) * gain, {"k": k, "u": u, "s": s, "gain": gain}
+
+    def gain(self, memory: Memory) -> Floats:
+        return np.asarray(memory["gain"])
+
+    def safe_rate(self, batch_size: int, summed: bool) -> float:
+        largest = np.sqrt(self.objective.second_moments.diagonal().max())
+        return 0.1 / (float(largest) or 1.0)
+
+
+class Newton(Batch):
+    title = translatable("Newton’s method")
+    tip = translatable("Fits a quadratic to the landscape and jumps to its optimum.")
+    formulas = (r"d = t\, H^{-1} g",)
+    direction_symbol = "d"
+    shown: ClassVar = {"H⁻¹g": True, "t": False}
+    follows_curvature = True
+
+    def direction(
+        self, gradient: Floats, memory: Memory, theta: Floats, rate: float
+    ) -> tuple[Floats, Memory]:
+        full = newton_direction(self.objective, theta, gradient)
+        height = memory["height"] if memory else float(self.objective.value(theta))
+        t, height = damping(self.objective, theta, rate * full, height)
+        return t * full, {"H⁻¹g": full, "t": t, "height": height}
+
+    def gain(self, memory: Memory) -> float:
+        return 0.0  # its direction already allows for the penalty
+
+    def safe_rate(self, batch_size: int, summed: bool) -> float:
+        return 1.0
+
+
+Optimizer = Batch
+
+OPTIMIZERS: dict[str, type[Optimizer]] = {
+    "batch": Batch,
+    "stochastic": Stochastic,
+    "minibatch": MiniBatch,
+    "momentum": Momentum,
+    "adam": Adam,
+    "newton": Newton,
+}
+
+
+def optimizer_named(name: str) -> type[Optimizer]:
+    if name not in OPTIMIZERS:
+        raise InputError(
+            "There is no optimizer “{name}”. Choose from: {names}.",
+            name=name,
+            names=listed(OPTIMIZERS),
+        )
+    return OPTIMIZERS[name]

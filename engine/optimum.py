@@ -1,0 +1,87 @@
+"""The best fit that the data allows, which every run is measured against."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from logitscope.engine.arrays import Floats
+from logitscope.engine.jobs import Job
+from logitscope.engine.newton import FLAT, damping, newton_direction
+from logitscope.engine.objective import Objective
+from logitscope.engine.separation import separating_direction
+
+Separation = Literal["complete", "quasi"]
+
+_MAX_ITERATIONS = 200
+_MANY_ROWS = 40_000
+
+
+@dataclass(frozen=True, eq=False)
+class Optimum:
+    """On separable data `value` is a limit that no θ reaches, and `theta` only points the way."""
+
+    objective: Objective
+    theta: Floats
+    value: float
+    log_likelihood: float
+    separation: Separation | None
+    ruler: Floats  # the square root of the curvature at the top
+
+    def distance(self, thetas: Floats) -> Floats:
+        """How far each θ is from the top, in a measure that no scaling of the data changes."""
+        away = self.objective.standard[0].rescale(thetas - self.theta)
+        return np.asarray(np.linalg.norm(away.reshape(len(thetas), -1) @ self.ruler, axis=1))
+
+    def reached(self, thetas: Floats, values: Floats, tolerance: float) -> Floats:
+        level = self.value - values < 1e-10
+        if self.separation or not level.any():
+            return np.asarray(level)
+        return np.asarray(level & (self.distance(thetas) < tolerance))
+
+
+def find_optimum(objective: Objective, start: Floats | None = None) -> Job[Optimum]:
+    """Damped Newton steps until nothing is left to gain, then the question of separation."""
+    model, X, y = objective.model, objective.X, objective.y
+    if start is None:
+        start = yield from _head_start(objective)
+    theta, height = start, float(objective.value(start))
+    penalised = bool(objective.l1 or objective.l2)
+    # A penalty bounds every θ but the intercept, which runs off only if a class has no rows.
+    lacks_class = objective.intercept and bool((np.ptp(y, axis=-1) == 0).any()) if len(X) else False
+    may_separate = len(X) > 0 and (not penalised or lacks_class)
+    settled = 0
+    for _ in range(_MAX_ITERATIONS):
+        move = newton_direction(objective, theta, objective.mean_gradient(theta))
+        share, reached = damping(objective, theta, move, height)
+        theta, gained, height = theta + share * move, reached - height, reached
+        yield None
+        if may_separate and not penalised and height > -np.log(2) / len(X):
+            # No row can be wrong now: one wrong row alone would cost more than this.
+            return Optimum(objective, theta, 0.0, 0.0, "complete", np.empty(0))
+        if gained < 1e-11:
+            shift = np.abs(model.margins(move @ X.T, y)).max(initial=0.0)
+            settled += 1
+            if shift < 1e-6 or settled > 3:
+                break
+            # Scores that still stride on, for no gain, are the sign of separation.
+            suspect = may_separate and settled == 1 and shift > 0.1
+            if suspect and (yield from separating_direction(objective)) is not None:
+                likelihood = float(objective.log_likelihood(theta))
+                return Optimum(objective, theta, height, likelihood, "quasi", np.empty(0))
+    curvature = objective.curvature(theta)
+    size = np.sqrt(np.maximum(curvature.diagonal(), 1.0))
+    bends, axes = np.linalg.eigh(curvature / np.outer(size, size))
+    ruler = size[:, None] * axes * np.sqrt(np.where(bends > FLAT * bends[-1], bends, 0.0))
+    return Optimum(objective, theta, height, height + float(objective.penalty(theta)), None, ruler)
+
+
+def _head_start(objective: Objective) -> Job[Floats]:
+    """On many rows, begin at the best fit of a sixteenth of them."""
+    zeros = np.zeros(objective.shape)
+    if len(objective.X) < max(_MANY_ROWS, 400 * zeros.size):
+        return zeros
+    X, y = np.asfortranarray(objective.X[::16]), np.ascontiguousarray(objective.y[..., ::16])
+    rough = yield from find_optimum(replace(objective, X=X, y=y))
+    useful = not rough.separation and objective.value(rough.theta) > objective.value(zeros)
+    return rough.theta if useful else zeros

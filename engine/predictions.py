@@ -1,0 +1,130 @@
+"""Predictions for rows that the model has not seen, and tables of results as CSV."""
+
+import csv
+import re
+from codecs import getwriter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from logitscope.engine.arrays import Floats, Indices
+from logitscope.engine.features import encode, matched
+from logitscope.engine.files import replacing
+from logitscope.engine.jobs import Job
+from logitscope.engine.messages import InputError, Message
+from logitscope.engine.problem import Problem
+from logitscope.engine.run import Run
+from logitscope.engine.snapshot import Snapshot
+from logitscope.engine.tables.table import Table
+
+_ROWS_AT_A_TIME = 200
+_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    """Of many classes, z and the probability are those of the predicted one."""
+
+    snapshot: Snapshot
+    numbers: Indices  # each row's place in its table, from 0
+    values: Floats
+    z: Floats
+    probability: Floats
+    predicted: Indices
+    actual: Indices | None
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, new: "NewRows | None" = None) -> "Predictions":
+        problem, rows = snapshot.problem, snapshot.problem.data.rows
+        z = snapshot.scores if new is None else snapshot.theta @ problem.design(new.values).T
+        h, predicted = problem.model.probability(z), problem.model.predict(z, snapshot.threshold)
+        if not problem.binary:
+            z, h = z.max(axis=0), h.max(axis=0)
+        if new is None:
+            return cls(snapshot, rows.numbers, rows.values, z, h, predicted, rows.labels)
+        return cls(snapshot, new.numbers, new.values, z, h, predicted, None)
+
+
+@dataclass(frozen=True, eq=False)
+class NewRows:
+    numbers: Indices
+    values: Floats
+    notes: list[Message]
+
+
+def new_rows(problem: Problem, table: Table) -> NewRows:
+    """Rows to classify, read just as the training rows were."""
+    spec = problem.spec
+    table = matched(table, problem.source.table, spec.target, spec.features)
+    values, notes = encode(problem.data.features, table, np.arange(len(table)))
+    whole = np.flatnonzero(~np.isnan(values).any(axis=1))
+    if not len(whole):
+        raise InputError("Every row to classify has a missing value or an unknown category.")
+    if lost := len(table) - len(whole):
+        notes.append(Message("Rows skipped for a missing value: {count:,}.", count=lost))
+    return NewRows(whole, values[whole], notes)
+
+
+def write_predictions(path: Path, predictions: Predictions, order: Indices) -> Job[None]:
+    problem = predictions.snapshot.problem
+    data, actual = problem.data, predictions.actual
+    chance = f"P({data.classes[1]})" if problem.binary else "P(predicted)"
+    header = ["row", *data.names, "z", chance, "predicted"]
+
+    def line(at: int) -> list[object]:
+        predicted = predictions.predicted[at]
+        cells = [int(predictions.numbers[at]) + 1, *predictions.values[at].tolist()]
+        cells += [float(predictions.z[at]), float(predictions.probability[at]), names[predicted]]
+        if actual is not None:
+            verdict = "right" if predicted == actual[at] else "wrong"
+            cells += [names[actual[at]], verdict, "train" if at < data.trained else "test"]
+        return cells
+
+    names = [as_text(name) for name in data.classes]
+    header += [] if actual is None else ["actual", "result", "set"]
+    yield from _write_csv(path, header, map(line, order), len(order))
+
+
+def write_history(path: Path, run: Run) -> Job[None]:
+    """Every step computed so far, with θ in the data's own units."""
+    problem, length = run.problem, run.length
+    classes = [""] if problem.binary else [f" [{name}]" for name in problem.data.classes]
+    header = ["step", "epoch", "rate", "log_likelihood"]
+    header += ["test_log_likelihood"] * bool(problem.data.tested)
+    header += [f"theta {name}{of}" for of in classes for name in problem.names]
+    objectives = [problem.objective, problem.test_objective][: 1 + bool(problem.data.tested)]
+
+    def lines() -> Iterable[list[object]]:
+        for steps in run.history.in_blocks(length, max(1, min(256, 200_000 // len(problem.X)))):
+            thetas = np.array([step.theta for step in steps])
+            epochs = run.schedule.epochs(np.array([step.number for step in steps]))
+            likelihoods = [objective.log_likelihood(thetas) for objective in objectives]
+            own = problem.scaling.unscale(thetas).reshape(len(steps), -1)
+            figures = np.column_stack([epochs, [s.rate for s in steps], *likelihoods, own])
+            yield from ([s.number, *row] for s, row in zip(steps, figures.tolist(), strict=True))
+
+    yield from _write_csv(path, header, lines(), length + 1, every=max(1, 50_000 // len(problem.X)))
+
+
+def as_text(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula; an apostrophe keeps it text."""
+    return f"'{text}" if re.match(r"\s*[=@+-]", text) and not _NUMBER.fullmatch(text) else text
+
+
+def _write_csv(
+    path: Path,
+    header: list[str],
+    lines: Iterable[Sequence[object]],
+    count: int,
+    every: int = _ROWS_AT_A_TIME,
+) -> Job[None]:
+    with replacing(path) as file:
+        # The byte-order mark is what tells Excel that this is UTF-8.
+        writer = csv.writer(getwriter("utf-8-sig")(file))
+        writer.writerow(map(as_text, header))
+        for done, line in enumerate(lines):
+            writer.writerow(line)
+            if done % every == 0:
+                yield done / count

@@ -1,0 +1,172 @@
+"""A run: one spec trained on one problem, with its curves and the way it ends."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, fields
+from functools import partial
+from time import perf_counter
+from typing import Literal
+
+import numpy as np
+
+from logitscope.engine.arrays import Floats, Indices
+from logitscope.engine.history import History
+from logitscope.engine.jobs import Job, finish
+from logitscope.engine.messages import InputError
+from logitscope.engine.optimizers import optimizer_named
+from logitscope.engine.problem import Problem, pose
+from logitscope.engine.schedule import Schedule
+from logitscope.engine.spec import Source, Spec
+from logitscope.engine.training import Step, train
+
+Status = Literal["converged", "step_limit", "separable", "diverged"]
+
+NEAR = 1e-4  # a gap to the optimum that no plot can show
+_CONVERGED = 1e-6  # as Optimum.distance measures it
+_SETTLED = 1e-9  # where a run that stops on convergence stops
+_HUGE = 1e100
+_BURST = 0.001  # seconds of work between chances to pause
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """Full-data figures at every early step, and at steps ever further apart after that."""
+
+    steps: Indices
+    thetas: Floats
+    log_likelihoods: Floats
+    values: Floats  # ℓ less the penalty
+    test_log_likelihoods: Floats
+
+    def then(self, later: "Trace", count: int) -> "Trace":
+        pairs = ((getattr(self, part.name), getattr(later, part.name)) for part in fields(self))
+        return Trace(*(np.concatenate([old, new[:count]]) for old, new in pairs))
+
+
+class Run:
+    def __init__(self, problem: Problem, spec: Spec) -> None:
+        self.problem, self.spec = problem, spec
+        self.optimizer = optimizer_named(spec.optimizer)(problem.objective, **dict(spec.knobs))
+        self.schedule = Schedule(self.optimizer, spec, problem.data.online)
+        first = Step.first(self._start())
+        self.history = History(first, partial(train, self.optimizer, self.schedule))
+        self.limit = self._limit()
+        self.trace = self._measure([0])
+        self.status: Status | None = None  # None until the run has ended
+        self._marks = self._plan_marks()
+
+    @property
+    def length(self) -> int:
+        """The last step that is ready to be shown."""
+        return int(self.trace.steps[-1])
+
+    @property
+    def span(self) -> int:
+        """The last step that there will be, as far as is known."""
+        return self.length if self.status else self.limit
+
+    @property
+    def gaps(self) -> Floats:
+        """How far below the best possible value each traced step is."""
+        return self.problem.optimum.value - self.trace.values
+
+    def computing(self) -> Job["Run"]:
+        """Train to the end, in bursts short enough for a window to stay smooth."""
+        burst = 1
+        while self.status is None:
+            began = perf_counter()
+            self.history.extend(min(self.history.length + burst, self.limit))
+            self._follow()
+            burst = 2 * burst if perf_counter() - began < _BURST else max(burst * 3 // 4, 1)
+            yield None
+        return self
+
+    def steps_to_near(self) -> int | None:
+        """The first traced step within NEAR of the best possible value."""
+        near = np.flatnonzero(self.gaps < NEAR)
+        return int(self.trace.steps[near[0]]) if len(near) else None
+
+    def _start(self) -> Floats:
+        shape = self.problem.objective.shape
+        match self.spec.start:
+            case "zeros":
+                return np.zeros(shape)
+            case "ones":
+                return np.ones(shape)
+            case "random":
+                return np.random.default_rng([self.spec.seed, 0]).normal(size=shape)
+        if len(self.spec.typed) != np.prod(shape):
+            raise InputError(
+                "The start needs {needed} numbers, one for each θ, and has {given}.",
+                needed=np.prod(shape),
+                given=len(self.spec.typed),
+            )
+        return self.problem.scaling.rescale(np.reshape(self.spec.typed, shape))
+
+    def _limit(self) -> int:
+        spec, schedule = self.spec, self.schedule
+        if not self.problem.data.trained:
+            return 0
+        if schedule.online is not None:
+            return len(schedule.online)
+        if spec.stop != "convergence":
+            return spec.limit * (schedule.per_epoch if spec.stop == "epochs" else 1)
+        if self.optimizer.follows_curvature:
+            return 200
+        if not schedule.whole:  # noise never settles, so give it a fair number of looks at each row
+            return min(100 * schedule.per_epoch, max(schedule.per_epoch, 1_000_000))
+        work = schedule.size * self.problem.objective.penalised.size
+        if work > 1_000_000:
+            return 1_000
+        return 10_000 if work > 100_000 or self.problem.optimum.separation else 100_000
+
+    def _plan_marks(self) -> list[int]:
+        """The steps to trace. The gaps are odd, so that a zigzag cannot hide between them."""
+        cost = len(self.problem.X) * self.problem.objective.penalised.size
+        detail = min(max(20_000_000 // max(cost, 1), 10), 250)
+        marks = [0]
+        while marks[-1] < self.limit:
+            marks.append(min(marks[-1] + (marks[-1] // detail | 1), self.limit))
+        return marks
+
+    def _measure(self, steps: list[int]) -> Trace:
+        problem = self.problem
+        thetas = np.array([self.history[step].theta for step in steps])
+        with np.errstate(all="ignore"):
+            likelihoods = problem.objective.log_likelihood(thetas)
+            values = likelihoods - problem.objective.penalty(thetas)
+            tested = problem.test_objective.log_likelihood(thetas)
+        return Trace(np.array(steps), thetas, likelihoods, values, tested)
+
+    def _follow(self) -> None:
+        """Trace the marks that training has passed, and see whether it ends at one of them."""
+        marks = self._marks[len(self.trace.steps) : bisect_right(self._marks, self.history.length)]
+        if marks:
+            new = self._measure(marks)
+            tame = np.abs(new.thetas).reshape(len(marks), -1).max(axis=1) < _HUGE
+            count = len(marks) if tame.all() else int(tame.argmin())
+            if self.spec.stop == "convergence" and self.schedule.online is None and count:
+                top = self.problem.optimum.reached(new.thetas[:count], new.values[:count], _SETTLED)
+                if top.any():
+                    self.trace = self.trace.then(new, int(top.argmax()) + 1)
+                    self.status = self._verdict()
+                    return
+            self.trace = self.trace.then(new, count)
+            if count < len(marks):
+                self.status = "diverged"
+                return
+        if self.length == self.limit:
+            self.status = self._verdict()
+
+    def _verdict(self) -> Status:
+        trace, optimum = self.trace, self.problem.optimum
+        if trace.values[-1] < trace.values[0] - 1e-9:
+            return "diverged"
+        if optimum.separation:
+            return "separable"
+        at_top = optimum.reached(trace.thetas[-1:], trace.values[-1:], _CONVERGED)[0]
+        return "converged" if at_top else "step_limit"
+
+
+def completed_run(source: Source, spec: Spec) -> Run:
+    """The whole run at once, for those who need not watch it."""
+    return finish(Run(finish(pose(source, spec)), spec).computing())

@@ -1,0 +1,123 @@
+"""Many fits side by side: along the penalty's strength, over seeds, and in ready-made races."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from logitscope.engine.arrays import Floats
+from logitscope.engine.jobs import Job
+from logitscope.engine.messages import translatable
+from logitscope.engine.optimizers import OPTIMIZERS
+from logitscope.engine.optimum import find_optimum
+from logitscope.engine.problem import Problem, pose
+from logitscope.engine.run import Run
+from logitscope.engine.snapshot import take_snapshot
+from logitscope.engine.spec import MODEL_SETTINGS, TRAINING_SETTINGS, Spec
+
+MAX_PINS = 6
+STRENGTHS = np.logspace(1, -5, 49)
+
+
+@dataclass(frozen=True, eq=False)
+class PenaltyPath:
+    strengths: Floats
+    thetas: Floats
+    log_likelihoods: Floats
+    test_log_likelihoods: Floats
+
+
+def penalty_path(problem: Problem, penalty: str) -> Job[PenaltyPath]:
+    """The best fit at each λ, strongest first, each started from the one before."""
+    thetas = [np.zeros(problem.objective.shape)]
+    for strength in STRENGTHS.tolist():
+        l1, l2 = (strength, 0.0) if penalty == "l1" else (0.0, strength)
+        optimum = yield from find_optimum(replace(problem.objective, l1=l1, l2=l2), thetas[-1])
+        thetas.append(optimum.theta)
+    stack = np.array(thetas[1:])
+    tested = problem.test_objective.log_likelihood(stack)
+    return PenaltyPath(STRENGTHS, stack, problem.objective.log_likelihood(stack), tested)
+
+
+@dataclass(frozen=True)
+class Repeat:
+    spec: Spec
+    accuracy: float  # on the test rows
+
+
+def repeats(problem: Problem, spec: Spec, count: int) -> Job[list[Repeat]]:
+    """The run again with seeds 0, 1, 2, …, which also redraw the split. Yields the list so far."""
+    results: list[Repeat] = []
+    for seed in range(count):
+        splits = problem.source.test is None
+        seeded = spec.but(seed=seed, split_seed=seed if splits else spec.split_seed)
+        posed = yield from pose(problem.source, seeded, (problem,))
+        run = yield from Run(posed, seeded).computing()
+        results = [*results, Repeat(seeded, take_snapshot(run, run.length).test_accuracy or 0.0)]
+        yield results
+    return results
+
+
+RACES = {
+    "rates": translatable("Three learning rates"),
+    "noise": translatable("Batch, stochastic and decaying"),
+    "scaling": translatable("Raw against standardised"),
+    "optimizers": translatable("All optimizers"),
+}
+
+
+def race(name: str, problem: Problem, spec: Spec) -> list[Spec]:
+    """The entrants of a ready-made race on this problem. The first takes the controls."""
+    plain = spec.but(
+        optimizer="batch", rate=None, decay="none", gradient="mean", order="shuffle", knobs=()
+    )
+    entrants: list[dict[str, Any]]
+    match name:
+        case "rates":
+            safe = Run(problem, plain).schedule.safe_rate
+            rates = (float(f"{safe * times:.2g}") for times in (1, 0.1, 30))
+            entrants = [{"rate": rate, "stop": "steps", "limit": 300} for rate in rates]
+        case "noise":
+            plain = plain.but(stop="epochs", limit=30)
+            bold = 5 * Run(problem, plain.but(optimizer="stochastic")).schedule.safe_rate
+            stochastic = {"optimizer": "stochastic", "rate": float(f"{bold:.2g}")}
+            entrants = [{}, stochastic, stochastic | {"decay": "epoch"}]
+        case "scaling":
+            long = {"stop": "steps", "limit": 400_000 if problem.X.size <= 3000 else 2000}
+            entrants = [{"scale": "standard", "stop": "convergence"}, long | {"scale": "none"}]
+            entrants.append({"scale": "none", "optimizer": "newton", "stop": "convergence"})
+        case _:
+            plain = plain.but(stop="epochs", limit=100)
+            entrants = [{"optimizer": optimizer} for optimizer in OPTIMIZERS]
+    return [plain.but(**changes) for changes in entrants]
+
+
+def differences(runs: list[Run]) -> list[dict[str, Any]]:
+    """For each run, only those of its settings in force that the others do not all share."""
+    settings = [_in_force(run) for run in runs]
+    names = [
+        name
+        for name in MODEL_SETTINGS + TRAINING_SETTINGS
+        if len({each[name] for each in settings if name in each}) > 1
+    ]
+    # A safe α follows from the rest, and a run's length shows in the plots.
+    minor = {"stop", "limit"} | ({"rate"} if all(r.spec.rate is None for r in runs) else set())
+    names = [name for name in names if name not in minor] or names
+    return [{name: each[name] for name in names if name in each} for each in settings]
+
+
+def _in_force(run: Run) -> dict[str, Any]:
+    spec, rows = run.spec, run.optimizer.rows
+    idle = {
+        "strength": spec.penalty == "none",
+        "multiclass": run.problem.binary,
+        "order": rows == "all",
+        "batch_size": rows != "some",
+        "typed": spec.start != "typed",
+        "seed": rows == "all" and spec.start != "random",
+        "limit": spec.stop == "convergence",
+        "knobs": not run.optimizer.knobs,
+    }
+    settings = spec.settings(MODEL_SETTINGS + TRAINING_SETTINGS)
+    settings["rate"] = run.schedule.rate
+    return {name: value for name, value in settings.items() if not idle.get(name)}

@@ -1,0 +1,81 @@
+"""The columns of X: an intercept, the features and their products, standardised on request."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from math import comb
+
+import numpy as np
+
+from logitscope.engine.arrays import Floats
+from logitscope.engine.features import check_size
+from logitscope.engine.messages import InputError
+
+Term = tuple[int, ...]  # the features multiplied together; none makes the intercept
+
+
+def polynomial_terms(numeric: list[bool], degree: int, intercept: bool, rows: int) -> list[Term]:
+    """Indicators enter as they are, since a power of 0 or 1 is nothing new."""
+    numbers = [j for j, is_number in enumerate(numeric) if is_number]
+    check_size(rows, comb(len(numbers) + degree, degree) - 1 + len(numeric) - len(numbers))
+    terms: list[Term] = [()] if intercept else []
+    terms += [(j,) for j in range(len(numeric))]
+    for power in range(2, degree + 1):
+        terms += combinations_with_replacement(numbers, power)
+    return terms
+
+
+def term_name(term: Term, names: list[str]) -> str:
+    powers = Counter(term).items()
+    factors = (names[j] + ("⁰¹²³⁴⁵⁶"[power] if power > 1 else "") for j, power in powers)
+    return " · ".join(factors) or "intercept"
+
+
+def expand(values: Floats, terms: list[Term]) -> Floats:
+    """Column by column in memory, which makes both θXᵀ and (y − h)X fast."""
+    degree = len(terms[-1])
+    if degree > 1 and np.abs(values).max(initial=0) > 1e120 ** (1 / degree):
+        raise InputError("At degree {degree} the terms grow too large to work with.", degree=degree)
+    X = np.ones((len(values), len(terms)), order="F")
+    for column, term in zip(X.T, terms, strict=True):
+        for j in term:
+            column *= values[:, j]
+    return X
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """x′ = (x − centre) / spread, term by term. Only an intercept, which is first, can undo a centre."""
+
+    centre: Floats
+    spread: Floats
+
+    @classmethod
+    def none(cls, terms: int) -> "Scaling":
+        return cls(np.zeros(terms), np.ones(terms))
+
+    @classmethod
+    def standard(cls, X: Floats, intercept: bool) -> "Scaling":
+        if not len(X):
+            return cls.none(X.shape[1])
+        constant = X.min(axis=0) == X.max(axis=0)
+        spread = np.array([column.std() for column in X.T])
+        centre = np.where(constant, X[0], X.mean(axis=0)) * intercept
+        centre[0] = 0.0
+        return cls(centre, np.where(constant | (spread == 0), 1.0, spread))
+
+    def apply(self, X: Floats) -> Floats:
+        scaled = X - self.centre
+        scaled /= self.spread
+        return scaled
+
+    def unscale(self, theta: Floats) -> Floats:
+        """The θ that gives the same scores on the unscaled terms."""
+        own = theta / self.spread
+        own[..., 0] -= own @ self.centre
+        return own
+
+    def rescale(self, own: Floats) -> Floats:
+        theta = own * self.spread
+        theta[..., 0] += own @ self.centre
+        return theta

@@ -1,0 +1,47 @@
+"""Training itself: a generator that climbs one step each time it is asked."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from logitscope.engine.arrays import Floats
+from logitscope.engine.optimizers import Memory, Optimizer
+from logitscope.engine.schedule import Schedule
+
+
+@dataclass(slots=True)
+class Step:
+    """θ after `number` updates, with the workings of the last one."""
+
+    number: int
+    theta: Floats
+    gradient: Floats
+    direction: Floats
+    rate: float
+    memory: Memory
+
+    @classmethod
+    def first(cls, theta: Floats) -> "Step":
+        return cls(0, theta, np.zeros_like(theta), np.zeros_like(theta), 0.0, {})
+
+
+def train(optimizer: Optimizer, schedule: Schedule, step: Step) -> Iterator[Step]:
+    """Every step after `step`. Given the same step again, it gives the same steps, bit for bit."""
+    objective = optimizer.objective
+    number, theta, memory = step.number, step.theta, step.memory
+    for (X, y, weight), rate in zip(schedule.batches(number), schedule.rates(number)):  # noqa: B905
+        gradient = objective.gradient(theta, X, y, weight)
+        direction, memory = optimizer.direction(gradient, memory, theta, rate)
+        theta = theta + rate * direction
+        if objective.l1:
+            rows = X.size // X.shape[-1]
+            pull = objective.l1 * objective.penalised * weight * rows
+            theta = shrink(theta, rate * optimizer.gain(memory) * pull)
+        number += 1
+        yield Step(number, theta, gradient, direction, rate, memory)
+
+
+def shrink(theta: Floats, by: Floats) -> Floats:
+    """Move towards zero and stop there: the step that gives an L1 penalty its exact zeros."""
+    return theta - np.minimum(np.maximum(theta, -by), by)
