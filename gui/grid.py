@@ -1,0 +1,205 @@
+"""A light table that asks only for the cells on screen, so a million rows cost no more than ten."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QRectF,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from logitscope.gui.look import Look
+from logitscope.gui.widgets import as_tip
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_Role = Qt.ItemDataRole
+
+
+@dataclass(frozen=True)
+class Field:
+    """A column. Its functions take a row's place on screen."""
+
+    title: str
+    text: Callable[[int], str]
+    width: int = 70  # the least; spare room is shared out in proportion
+    left: bool = False
+    strong: bool = False
+    colour: Callable[[int], str] = lambda row: "text"
+    bar: Callable[[int], float] | None = None  # from −1 to 1
+    edit: Callable[[int, str], None] | None = None
+
+    @property
+    def alignment(self) -> Qt.AlignmentFlag:
+        side = Qt.AlignmentFlag.AlignLeft if self.left else Qt.AlignmentFlag.AlignRight
+        return side | Qt.AlignmentFlag.AlignVCenter
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.fields: Sequence[Field] = ()
+        self.rows = 0
+        self.sorted_by: tuple[int, bool] | None = None
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return self.rows
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.fields)
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> str | None:
+        field = self.fields[index.column()]
+        if role in (_Role.DisplayRole, _Role.EditRole):
+            return field.text(index.row())
+        return as_tip(field.text(index.row())) if role == _Role.ToolTipRole and field.left else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.fields):
+            return None
+        field = self.fields[section]
+        if role == _Role.DisplayRole:
+            arrow = {(section, False): " ↑", (section, True): " ↓"}.get(
+                self.sorted_by or (-1, False), ""
+            )
+            return field.title + arrow
+        return field.alignment if role == _Role.TextAlignmentRole else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        editable = index.isValid() and self.fields[index.column()].edit
+        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag(
+            Qt.ItemFlag.ItemIsEditable if editable else 0
+        )
+
+    def setData(self, index: Index, value: str, role: int = _Role.EditRole) -> bool:
+        field = self.fields[index.column()]
+        if field.edit and value != field.text(index.row()):
+            field.edit(index.row(), value)
+        return True
+
+
+class _Painter(QStyledItemDelegate):
+    """Paints a cell in one call to Python, where the standard delegate would make seven."""
+
+    def __init__(self, grid: "Grid", look: Look) -> None:
+        super().__init__(grid)
+        self._grid, self._look = grid, look
+        self._fonts = [look.font("small"), look.font("small", strong=True)]
+        self._metrics = [QFontMetrics(font) for font in self._fonts]
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        grid, look, row = self._grid, self._look, index.row()
+        field, cell = grid.fields[index.column()], option.rect
+        if grid.is_marked(row) or (grid.hasFocus() and index == grid.currentIndex()):
+            painter.fillRect(cell, look.colour("tint"))
+        if field.bar:
+            reach = field.bar(row) * (cell.width() / 2 - 3)
+            bar = QRectF(cell.center().x(), cell.center().y() - 3, reach, 8).normalized()
+            painter.fillRect(bar, look.colour("accent", 0.55))
+            painter.fillRect(cell.center().x(), cell.top(), 1, cell.height(), look.colour("edge"))
+        text = field.text(row)
+        # A number is never cut short: it may borrow its neighbour's margin instead.
+        if field.left:
+            elide = self._metrics[field.strong].elidedText
+            text = elide(text, Qt.TextElideMode.ElideRight, cell.width() - 4)
+        painter.setFont(self._fonts[field.strong])
+        painter.setPen(look.colour(field.colour(row)))
+        flags = field.alignment | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine
+        painter.drawText(cell.adjusted(4, 0, -4, 0), flags, text)
+
+
+class Grid(QTableView):
+    picked = Signal(int)
+    pointed = Signal(int)  # the row under the mouse, or −1
+    sorted = Signal()
+
+    def __init__(self, look: Look, name: str, sortable: bool = False) -> None:
+        super().__init__()
+        self._look = look
+        self._model = _Model(self)
+        self.is_marked: Callable[[int], bool] = lambda row: False
+        self.setAccessibleName(name)
+        self.setModel(self._model)
+        self.setItemDelegate(_Painter(self, look))
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setMouseTracking(True)
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        rows, header = self.verticalHeader(), self.horizontalHeader()
+        rows.hide()
+        rows.setMinimumSectionSize(1)
+        rows.setDefaultSectionSize(look.px(19))
+        rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setFixedHeight(look.px(20))
+        header.setMinimumSectionSize(1)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        header.setSectionsClickable(sortable)
+        header.sectionClicked.connect(self._sort)
+        self.clicked.connect(lambda index: self.picked.emit(index.row()))
+        self.activated.connect(lambda index: self.picked.emit(index.row()))
+        self.entered.connect(lambda index: self.pointed.emit(index.row()))
+
+    @property
+    def fields(self) -> Sequence[Field]:
+        return self._model.fields
+
+    @property
+    def rows(self) -> int:
+        return self._model.rows
+
+    @property
+    def sorted_by(self) -> tuple[int, bool] | None:
+        """The column that the user sorted by, and whether downwards. The owner does the sorting."""
+        return self._model.sorted_by
+
+    def fill(self, fields: Sequence[Field], rows: int) -> None:
+        model = self._model
+        reshaped = [(f.title, f.width) for f in fields] != [
+            (f.title, f.width) for f in model.fields
+        ]
+        if reshaped or rows != model.rows:
+            scrolled = self.verticalScrollBar().value()
+            model.beginResetModel()
+            if len(fields) != len(model.fields):
+                model.sorted_by = None
+            model.fields, model.rows = fields, rows
+            model.endResetModel()
+            self._share_width()
+            self.verticalScrollBar().setValue(scrolled)
+        model.fields = fields
+        self.viewport().update()
+
+    def fit_height(self, most_rows: int) -> None:
+        too_wide = sum(self._look.px(field.width) for field in self.fields) > self.width()
+        rows = min(self.rows, most_rows) * self._look.px(19)
+        self.setFixedHeight(self._look.px(20) + rows + 8 * too_wide)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit(-1)
+
+    def _share_width(self) -> None:
+        least = [self._look.px(field.width) for field in self.fields]
+        stretch = max(self.viewport().width() / max(sum(least), 1), 1)
+        for column, width in enumerate(least):
+            self.setColumnWidth(column, int(width * stretch))
+
+    def _sort(self, column: int) -> None:
+        """Down, then up, then back to the natural order."""
+        cycle = {(column, True): (column, False), (column, False): None}
+        self._model.sorted_by = cycle.get(self.sorted_by or (-1, False), (column, True))
+        self.horizontalHeader().viewport().update()
+        self.sorted.emit()

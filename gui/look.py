@@ -1,0 +1,90 @@
+"""Colours and sizes: a theme, a text size, and whether this is on a projector."""
+
+import tomllib
+from functools import cache
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette, QPen
+from PySide6.QtWidgets import QApplication
+
+from logitscope.resources import FOLDER
+
+_SHAPES = ("o", "t1", "s", "d", "t", "p", "star", "t2", "h", "t3", "+")  # pyqtgraph's names
+_SIZES = {"small": 12, "body": 13, "title": 14, "icon": 18, "control": 26, "huge": 32}
+_ROLES = {
+    "page": ["Window"],
+    "card": ["Base", "Button", "ToolTipBase"],
+    "tint": ["AlternateBase"],
+    "text": ["WindowText", "Text", "ButtonText", "ToolTipText"],
+    "muted": ["PlaceholderText"],
+    "accent": ["Highlight", "Link"],
+    "on_accent": ["HighlightedText"],
+}
+
+
+class Look:
+    def __init__(self, theme: str = "light", zoom: float = 1.0, presenting: bool = False) -> None:
+        self.theme, self.presenting = theme, presenting
+        self.zoom = zoom * (1.3 if presenting else 1.0)
+        self.weight = self.zoom * (1.3 if presenting else 1.0)  # of lines
+        self._colours = tomllib.loads((FOLDER / "themes" / f"{theme}.toml").read_text("utf-8"))
+
+    def px(self, size: float) -> int:
+        return round(size * self.zoom)
+
+    def colour(self, name: str, alpha: float = 1.0) -> QColor:
+        """One of the theme's colours by name, or any as #rrggbb."""
+        colour = QColor(self._colours.get(name, name))
+        colour.setAlphaF(alpha)
+        return colour
+
+    def pen(self, name: str, width: float = 1.0, alpha: float = 1.0, dashed: bool = False) -> QPen:
+        pen = QPen(self.colour(name, alpha), width * self.weight)
+        pen.setCosmetic(True)
+        pen.setCapStyle(Qt.PenCapStyle.FlatCap if dashed else Qt.PenCapStyle.RoundCap)
+        if dashed:
+            pen.setDashPattern([4, 3])
+        return pen
+
+    def font(self, size: str = "body", strong: bool = False) -> QFont:
+        font = QFont([_bundled_family(), "Noto Sans CJK SC", "Microsoft YaHei", "PingFang SC"])
+        font.setPixelSize(self.px(_SIZES[size]))
+        font.setWeight(QFont.Weight.DemiBold if strong else QFont.Weight.Normal)
+        font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
+        font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+        font.setFeature(QFont.Tag("tnum"), 1)  # digits of one width do not jitter
+        return font
+
+    def series_colour(self, index: int) -> str:
+        return str(self._colours["classes"][index % len(self._colours["classes"])])
+
+    def class_style(self, label: int, classes: int) -> tuple[str, str]:
+        """A class's colour and shape. Of two, y = 1 is always the blue circle."""
+        index = 1 - label if classes == 2 else label
+        return self.series_colour(index), _SHAPES[index % len(_SHAPES)]
+
+    def run_colour(self, index: int) -> str:
+        """The run under the controls has the accent; pinned ones follow."""
+        return str(self._colours["pins"][index - 1]) if index else "accent"
+
+    def apply(self) -> None:
+        application = QApplication.instance()
+        assert isinstance(application, QApplication)
+        palette = QPalette(self.colour("card"), self.colour("page"))
+        for name, roles in _ROLES.items():
+            for role in roles:
+                palette.setColor(QPalette.ColorRole[role], self.colour(name))
+        sizes = {name: self.px(size) for name, size in _SIZES.items()}
+        template = Template((FOLDER / "themes" / "style.qss").read_text("utf-8"))
+        sheet = template.substitute(self._colours | sizes, icons=(FOLDER / "icons").as_posix())
+        if sheet != application.styleSheet():
+            application.setPalette(palette)
+            application.setFont(self.font())
+            application.setStyleSheet(sheet)
+
+
+@cache
+def _bundled_family() -> str:
+    fonts = [QFontDatabase.addApplicationFont(str(path)) for path in FOLDER.glob("fonts/*.otf")]
+    return min(name for font in fonts for name in QFontDatabase.applicationFontFamilies(font))

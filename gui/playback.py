@@ -1,0 +1,103 @@
+"""Moving the cursor in time. The clock runs only while something is playing or training."""
+
+from time import perf_counter
+
+from PySide6.QtCore import QCoreApplication, QObject, Qt, QTimer, Signal
+
+from logitscope.gui.session import Session
+
+SPEEDS = (1, 3, 10, 30, 100, 300, 1000, 10_000, 100_000, 0)  # steps a second; 0 is flat out
+
+
+class Playback(QObject):
+    toggled = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.session = session
+        self.playing = False
+        self._owed = 0.0  # the part of a step that the time so far has paid for
+        self._last_tick = 0.0
+        self._clock = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
+        self._clock.timeout.connect(self._tick)
+        session.changed.connect(self._wake)
+        session.replaced.connect(self.pause)
+
+    def play(self) -> None:
+        session = self.session
+        at_end = session.cursor >= session.span and not session.forming
+        session.seek(0 if at_end else session.cursor)
+        self.playing, self._owed, self._last_tick = True, 1.0, perf_counter()
+        self._wake()
+        self.toggled.emit()
+
+    def pause(self) -> None:
+        self.playing = False
+        self.toggled.emit()
+
+    def toggle(self) -> None:
+        (self.pause if self.playing else self.play)()
+
+    def go_to(self, step: int) -> None:
+        self.pause()
+        self.session.seek(step)
+
+    def step(self, by: int = 1) -> None:
+        self.go_to(self.session.cursor + by)
+
+    def epoch(self, by: int = 1) -> None:
+        self.step(by * self.session.lineup.runs[0].schedule.per_epoch)
+
+    def restart(self) -> None:
+        self.go_to(0)
+
+    def to_end(self) -> None:
+        self.go_to(self.session.span)
+
+    def continue_from_here(self) -> None:
+        """A new run that starts at the θ on show."""
+        theta = self.session.snapshot.own_theta.ravel().tolist()
+        order = self.session.spec.order
+        order = "shuffle" if order == "online" else order
+        self.session.change(step=0, start="typed", typed=theta, order=order)
+        self.playing, self._owed, self._last_tick = True, 0.0, perf_counter()
+        self._wake()
+        self.toggled.emit()
+
+    def close(self) -> None:
+        self.session.changed.disconnect(self._wake)
+        self._clock.stop()
+
+    def _wake(self) -> None:
+        if not self._clock.isActive() and (self.playing or not self.session.lineup.finished):
+            self._clock.start()
+
+    def _tick(self) -> None:
+        session = self.session
+        with session.worker.held():
+            if self.playing and (session.by_hand is not None or session.stage is not None):
+                self.pause()
+            if self.playing:
+                self._advance()
+            elif session.worker.busy("runs") and not session.lineup.finished:
+                session.show()
+            else:
+                self._clock.stop()
+            # Paint now, while the worker waits: first the plots note what changed, then it is drawn.
+            for _ in range(3):
+                QCoreApplication.sendPostedEvents()
+
+    def _advance(self) -> None:
+        session, now = self.session, perf_counter()
+        # A stall must not turn into a leap.
+        self._owed += session.view.speed * min(now - self._last_tick, 0.25)
+        self._last_tick = now
+        steps, self._owed = divmod(self._owed, 1)
+        reach = session.lineup.reach(session.view.align)
+        if session.cursor >= session.span:
+            if not session.forming:
+                self.pause()
+        elif not session.view.speed:
+            session.seek(reach)
+        elif steps:
+            session.seek(min(session.cursor + int(steps), reach))

@@ -1,0 +1,68 @@
+"""The user's work as one immutable value, and its past and future for undo."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from logitscope.engine.spec import DATA_SETTINGS, Source, Spec
+from logitscope.engine.tables.generated import Recipe
+
+_DEPTH = 500
+# Change one of these and a typed start no longer says which θ is which.
+_SHAPE = ("target", "positive", "negative", "features", "categorical", "degree", "intercept")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where the table came from, so that it can be made or read again."""
+
+    key: str = "file"  # its entry in the data menu
+    recipe: Recipe | None = None
+    file: Any = None
+
+
+@dataclass(frozen=True)
+class Work:
+    source: Source
+    spec: Spec
+    pins: tuple[Spec, ...] = ()
+    origin: Origin = Origin()
+
+    def but(self, **changes: Any) -> "Work":
+        """Pinned runs keep their own model and optimizer, and follow the rows and features."""
+        shared = {name: value for name, value in changes.items() if name in DATA_SETTINGS}
+        pins = tuple(_changed(pin, shared) for pin in self.pins) if shared else self.pins
+        return replace(self, spec=_changed(self.spec, changes), pins=pins)
+
+
+def _changed(old: Spec, changes: dict[str, Any]) -> Spec:
+    new = old.but(**changes)
+    if (
+        new.start == "typed"
+        and "typed" not in changes
+        and new.settings(_SHAPE) != old.settings(_SHAPE)
+    ):
+        new = new.but(start="zeros", typed=())
+    if new.order == "online" and (new.optimizer != "stochastic" or new.start != "typed"):
+        new = new.but(order="shuffle")
+    return new
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    now: Work
+    past: tuple[Work, ...] = ()
+    future: tuple[Work, ...] = ()
+    gesture: object = None
+
+    def then(self, work: Work, gesture: object = None) -> "Timeline":
+        """The changes of one gesture, such as a drag, are undone together."""
+        goes_on = gesture is not None and gesture is self.gesture
+        return Timeline(
+            work, self.past if goes_on else (*self.past, self.now)[-_DEPTH:], (), gesture
+        )
+
+    def undone(self) -> "Timeline":
+        return Timeline(self.past[-1], self.past[:-1], (*self.future, self.now))
+
+    def redone(self) -> "Timeline":
+        return Timeline(self.future[-1], (*self.past, self.now), self.future[:-1])
