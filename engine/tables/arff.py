@@ -56,7 +56,7 @@ class Arff(Document):
 
 def _declarations(lines: list[str]) -> tuple[list[_Attribute], int]:
     """The attributes, and the number of lines up to and including `@data`."""
-    attributes = []
+    attributes: list[_Attribute] = []
     for at, line in enumerate(lines, 1):
         if line.lower().startswith("@data"):
             return attributes, at

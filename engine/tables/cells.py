@@ -37,7 +37,9 @@ _DATE = re.compile(rf"(?:{_DAY})(?:[t ]{_TIME})?|{_TIME}", re.IGNORECASE)
 
 def tidy(text: str) -> str:
     """The text without what cannot be seen, and without the single quotes that some tools add."""
-    text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).strip()
+    if not text.isprintable():
+        text = _INVISIBLE.sub("", text)
+    text = unicodedata.normalize("NFC", text).strip()
     return text[1:-1].strip() if len(text) > 1 and text[0] == text[-1] == "'" else text
 
 

@@ -17,7 +17,7 @@ from logitscope.engine.tables.layout import SEPARATORS, SPACES, Layout
 
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
 _OTHER_FORMAT = re.compile(r'\s*(\{\s*"|\[\s*[\[{]|<\?xml|<!doctype|<html|%PDF|\{\\rtf)', re.I)
-_SEPARATOR_LINE = re.compile(r'"?sep=([^"\n])"?\1*\n', re.I)
+_SEPARATOR_LINE = re.compile(r'"?sep=([\t -!#-~])"?\1*[\r\n]', re.I)
 
 
 class Delimited(Document):
@@ -25,7 +25,7 @@ class Delimited(Document):
 
     def guess(self, **given: str) -> Layout:
         layout = Layout(encoding=given.get("encoding") or guess_encoding(self.data))
-        opening = self._stream(layout, errors="replace").read(4096)
+        opening = self.data[:4096].decode(layout.encoding, errors="ignore").removeprefix("\ufeff")
         if len(_CONTROL_CHARACTER.findall(opening)) > len(opening) / 20:
             raise InputError("The file is neither a workbook nor text in a known encoding.")
         if _OTHER_FORMAT.match(opening):
@@ -70,16 +70,17 @@ class Delimited(Document):
         except pd.errors.ParserError as error:
             raise _explain(str(error), above, width) from None
 
-    def _stream(self, layout: Layout, errors: str = "strict") -> io.TextIOWrapper:
+    def _stream(self, layout: Layout) -> "io.TextIOWrapper[io.BytesIO]":
         encoding = "utf_8_sig" if layout.encoding == "utf_8" else layout.encoding
-        return io.TextIOWrapper(io.BytesIO(self.data), encoding, errors)
+        return io.TextIOWrapper(io.BytesIO(self.data), encoding)
 
     def _separator(self, layout: Layout) -> str:
-        def score(separator: str) -> float:
-            return separator_score(self.head(replace(layout, separator=separator)), separator)
-
-        best = max(SEPARATORS, key=score)
-        return best if score(best) else "\t"  # one column, whose cells may hold commas
+        scores = {
+            separator: separator_score(self.head(replace(layout, separator=separator)), separator)
+            for separator in SEPARATORS
+        }
+        best = max(scores, key=scores.__getitem__)
+        return best if scores[best] else "\t"  # one column, whose cells may hold commas
 
     def _widest_row(self, layout: Layout) -> int:
         """Among the first and the last rows, where remarks with commas in them are found."""

@@ -62,10 +62,13 @@ class Document(ABC):
 
 
 def guess_encoding(data: bytes) -> str:
-    match = charset_normalizer.from_bytes(data, cp_isolation=list(ENCODINGS)).best()
-    if match is None:
+    sample = data[:1000] if data.isascii() else data  # more of the same would only cost time
+    # To the library a table of numbers looks a mess, so it may rank by mess but not refuse.
+    matches = charset_normalizer.from_bytes(sample, threshold=100, cp_isolation=list(ENCODINGS))
+    if not matches:
         raise InputError("The file is neither a workbook nor text in a known encoding.")
-    return match.encoding
+    # Text is hardly ever valid UTF-8 by chance, whereas accents in UTF-8 often pass for Chinese.
+    return min(matches, key=lambda match: match.encoding != "utf_8").encoding
 
 
 def text_cells(rows: Iterable[Sequence[Cell]]) -> list[str]:

@@ -34,23 +34,24 @@ class Shape:
     positive_share: float = 0.5
 
 
-def _scatter(side: Floats, spread: float, random: Generator) -> Floats:
-    return random.normal(scale=spread, size=(len(side), 2))
+def _scatter(centres: Floats, spread: float, random: Generator) -> Floats:
+    return centres + random.normal(scale=spread, size=centres.shape)
 
 
 def _blobs(side: Floats, noise: float, random: Generator) -> Floats:
-    return np.outer(side, [1.1, 0.8]) + _scatter(side, 0.4 + 2 * noise, random)
+    return _scatter(np.outer(side, [1.1, 0.8]), 0.4 + 2 * noise, random)
 
 
 def _separable(side: Floats, noise: float, random: Generator) -> Floats:
-    along, across = _scatter(side, 0.4 + noise, random).T
+    along, across = _scatter(np.zeros((len(side), 2)), 0.4 + noise, random).T
     # Noise narrows the gap between the classes, but nothing ever crosses it.
     across = side * (0.2 + np.abs(across + 1.2 * (1 - noise)))
     return np.outer(across, [0.8, 0.6]) + np.outer(1.5 * along, [-0.6, 0.8])
 
 
 def _badly_scaled(side: Floats, noise: float, random: Generator) -> Floats:
-    return _blobs(side, noise, random) * np.array([1.0, 100.0]) + np.array([5.0, 500.0])
+    x1, x2 = _blobs(side, noise, random).T + 5
+    return np.column_stack([x1, 100 * x2])
 
 
 def _outlier(side: Floats, noise: float, random: Generator) -> Floats:
@@ -65,19 +66,19 @@ def _circles(side: Floats, noise: float, random: Generator) -> Floats:
     angle = random.uniform(0, 2 * np.pi, len(side))
     radius = np.where(side > 0, 1.0, 2.5)
     ring = np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
-    return ring + _scatter(side, noise, random)
+    return _scatter(ring, noise, random)
 
 
 def _moons(side: Floats, noise: float, random: Generator) -> Floats:
     angle = random.uniform(0, np.pi, len(side))
     arc = np.column_stack([side * (1 - 2 * np.cos(angle)), side * (0.5 - 2 * np.sin(angle))])
-    return arc + _scatter(side, noise, random)
+    return _scatter(arc, noise, random)
 
 
 def _xor(side: Floats, noise: float, random: Generator) -> Floats:
     right = random.choice([-1.0, 1.0], len(side))
     corner = 1.5 * np.column_stack([right, -side * right])
-    return corner + _scatter(side, 0.2 + noise, random)
+    return _scatter(corner, 0.2 + noise, random)
 
 
 SHAPES = {

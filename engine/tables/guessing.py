@@ -29,8 +29,9 @@ def separator_score(rows: Sequence[Row], separator: str) -> float:
     regular = sum(len(row) == width for row in rows) / len(rows)
     cells = [cell for row in rows[-30:] for cell in row[:50]]
     whole = sum(len(cell) for cell in cells if kind(cell) != "word") / max(1, len("".join(cells)))
+    named = any(len(row) == width and set(map(kind, row)) == {"word"} for row in rows[:5])
     # Spaces also occur inside values, so they have to win clearly.
-    return 2 * regular + whole - (0.25 if separator == SPACES else 0)
+    return 2 * regular + whole + named / 2 - (0.25 if separator == SPACES else 0)
 
 
 def decimal_votes(cells: Iterable[str]) -> Counter[str]:
@@ -89,7 +90,7 @@ class _Body:
         self.filled = median_high(map(_filled, sample))
         self.value_kinds: dict[int, Kind] = {}  # of the columns that hold numbers or dates
         for column, cells in enumerate(zip(*sample, strict=True)):
-            kinds = Counter(cell_kind for cell_kind in map(kind, cells) if cell_kind != "missing")
+            kinds = Counter(map(kind, cells))
             value_kind: Kind = "date" if kinds["date"] > kinds["number"] else "number"
             if kinds[value_kind] >= max(1, kinds["word"]):
                 self.value_kinds[column] = value_kind
@@ -114,7 +115,7 @@ class _Body:
             return False
         if _is_remark(self.rows[at]) and (len(row) != self.width or ":" in "".join(row)):
             return False
-        if len(row) < self.width - 1 and _is_set_apart(self.rows, at):
+        if len(row) < self.width and _is_set_apart(self.rows, at):
             return False
         values, words = self._values_and_words(row)
         if values > words:
@@ -153,10 +154,11 @@ class _Body:
         numbers = [value for cell in row if (value := number(cell, ".")) is not None]
         steps = {after - before for before, after in pairwise(numbers)}
         rising = len(numbers) > 5 and min(steps) > 0
-        if not (steps == {1} or rising) or len(self.rows) < at + 5:
+        counting = steps == {1} and (len(numbers) > 2 or not 0 < numbers[0] < 1800)
+        if not (counting or rising) or len(self.rows) < at + 5:
             return False
         strangers = sum(self._is_stranger(at, column) for column in range(len(row)))
-        from_zero = steps == {1} and numbers[0] == 0
+        from_zero = counting and numbers[0] == 0
         named_stranger = any(
             kind(cell) == "word" and self._is_stranger(at, column)
             for column, cell in enumerate(row)

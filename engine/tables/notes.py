@@ -85,3 +85,21 @@ def check_row_lengths(
             row=short[0],
         )
     ]
+
+
+def open_quote_notes(
+    layout: Layout, raws: Sequence[RawColumn], file_rows: Indices, width: int
+) -> list[Message]:
+    """Two stray quotation marks make one cell of all the rows between them."""
+    for raw in raws:
+        for code, word in enumerate(raw.words):
+            breaks = word.count("\n")
+            if breaks and word.count(layout.separator) >= breaks * (width - 1):
+                return [
+                    Message(
+                        "A quoted cell in row {row} holds what look like more rows: “{text}”",
+                        row=int(file_rows[np.argmax(raw.codes == code)]),
+                        text=excerpt(word),
+                    )
+                ]
+    return []

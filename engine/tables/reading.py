@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from logitscope.engine.arrays import Indices
+from logitscope.engine.jobs import finish
 from logitscope.engine.messages import InputError, translatable
 from logitscope.engine.tables import arff, workbook
 from logitscope.engine.tables.columns import distinct_names, make_column
@@ -15,7 +16,12 @@ from logitscope.engine.tables.document import Document
 from logitscope.engine.tables.gathering import Gatherer, RawColumn
 from logitscope.engine.tables.guessing import header_names, usual_width
 from logitscope.engine.tables.layout import MAX_BYTES, Layout, check_size
-from logitscope.engine.tables.notes import check_row_lengths, layout_notes, remark_notes
+from logitscope.engine.tables.notes import (
+    check_row_lengths,
+    layout_notes,
+    open_quote_notes,
+    remark_notes,
+)
 from logitscope.engine.tables.remarks import filled_rows, remark_rows
 from logitscope.engine.tables.roles import guess_roles
 from logitscope.engine.tables.table import Table
@@ -50,13 +56,7 @@ def guess_layout(source: Source) -> Layout:
 def read_table(
     source: Source | Document, layout: Layout | None = None, most_rows: int | None = None
 ) -> Table:
-    steps = reading(source, layout, most_rows)
-    while True:
-        try:
-            next(steps)
-        except StopIteration as finished:
-            table: Table = finished.value
-            return table
+    return finish(reading(source, layout, most_rows))
 
 
 def reading(
@@ -78,6 +78,7 @@ def reading(
     notes = layout_notes(document, layout, headers) + remark_notes(raws, file_rows, remarks)
     if not is_data.all():
         raws, file_rows = [raw.only(is_data) for raw in raws], file_rows[is_data]
+    notes += open_quote_notes(layout, raws, file_rows, width)
     notes += check_row_lengths(document, layout, raws, file_rows, width)
 
     named = list(zip(headers or [""] * width, raws, strict=False))[layout.row_names :]
@@ -147,7 +148,10 @@ def _without_margins(
     used = [at for at, (header, raw) in enumerate(named) if header or raw.filled.any()]
     if not used:
         raise InputError("The table has no columns but its row names.")
-    return [named[at] for at in used] if layout.header else named[used[0] : used[-1] + 1]
+    if layout.header:
+        return [named[at] for at in used]
+    is_one_row = len(named[0][1].numbers) == 1  # whose first value may just be missing
+    return named[0 if is_one_row else used[0] : used[-1] + 1]
 
 
 def _assemble(
@@ -160,9 +164,7 @@ def _assemble(
         make_column(name, raw, file_rows, wanted.get(name))
         for name, (_, raw) in zip(names, named, strict=True)
     ]
-    guessed, target = guess_roles(
-        columns, headers, layout.target if layout.target in names else None
-    )
+    guessed, target = guess_roles(columns, headers, layout)
     chosen = (
         replace(column, role=layout.roles[column.name]) if column.name in layout.roles else guess
         for column, guess in zip(columns, guessed, strict=True)

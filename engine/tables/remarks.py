@@ -121,7 +121,7 @@ class _Edges:
 
 
 def _recurs(column: RawColumn, row: int) -> bool:
-    return not column.overflowed and np.count_nonzero(column.codes == column.codes[row]) > 1
+    return not column.overflowed and int(np.sum(column.codes == column.codes[row])) > 1
 
 
 def _is_sum(total: float, numbers: Floats) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 from logitscope.engine.arrays import Floats
 from logitscope.engine.messages import Message
 from logitscope.engine.tables.cells import is_date
+from logitscope.engine.tables.layout import Layout
 from logitscope.engine.tables.table import Column
 
 MAX_CLASSES = 30
@@ -31,7 +32,7 @@ _MEASURES = _names("x t dose hours hour age time day days week month year years 
 
 
 def guess_roles(
-    columns: Sequence[Column], headers: Sequence[str], target: str | None
+    columns: Sequence[Column], headers: Sequence[str], layout: Layout
 ) -> tuple[list[Column], str]:
     """The columns, with those that are no features ignored, and the name of the target."""
     reasons = [
@@ -42,7 +43,10 @@ def guess_roles(
     # A feature and a target must remain: 1, 2, 3… beside the classes alone is a dose.
     if useful[:1] == [columns[0]] and _numbers_the_rows(columns[0], headers[0], len(useful) - 2):
         reasons[0] = _id_note(useful.pop(0))
-    target = target or _guess_target(columns, useful).name
+    # A column to which the user has given a role is meant as a feature, or as nothing.
+    free = [column for column in columns if column.name not in layout.roles] or columns
+    chosen = [column for column in columns if column.name == layout.target]
+    target = (chosen[0] if chosen else _guess_target(free, [c for c in useful if c in free])).name
     return [
         replace(column, role="ignored", notes=(why,)) if why and column.name != target else column
         for column, why in zip(columns, reasons, strict=True)
@@ -86,7 +90,7 @@ def _is_named_id(column: Column, header: str, has_header: bool) -> bool:
     """Whole, different numbers may be incomes or times, so it takes a name to make them ids."""
     words = _words(header)
     if not words:
-        named = has_header  # as pandas and R leave the name of the index blank
+        named = has_header and not header  # as pandas and R leave the name of the index blank
     elif words[0] in _IDS or words[-1] in _IDS:
         return _is_whole(column.values) and _variety(column) > min(20, len(column.values) / 2)
     else:
@@ -130,8 +134,10 @@ def _guess_target(columns: Sequence[Column], useful: Sequence[Column]) -> Column
 
     # A target with one class is still the target, so that the complaint is about the right thing.
     constant = [column for column in columns if _variety(column) == 1]
-    if named := [column for column in constant if column.name.casefold() in _TARGETS]:
-        return named[-1]
+    for column in constant:
+        names = _TARGETS | _LIKELY_TARGETS if column is columns[-1] else _TARGETS - {"class"}
+        if column.name.casefold() in names:
+            return column
     candidates = [column for column in reversed(useful) if _could_be_classes(column)]
     return max(candidates, key=promise) if candidates else (constant or useful or columns)[-1]
 

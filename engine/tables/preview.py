@@ -1,0 +1,42 @@
+"""Quick readings of a file's first rows, under one layout after another."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from logitscope.engine.messages import InputError, Message
+from logitscope.engine.tables.document import Document
+from logitscope.engine.tables.layout import Layout
+from logitscope.engine.tables.reading import Source, open_document, read_table
+from logitscope.engine.tables.table import Table
+
+PREVIEW_ROWS = 1000
+
+
+@dataclass(frozen=True)
+class Preview:
+    """As much as could be found out: a table, or else the problem."""
+
+    parts: tuple[str, ...] = ()
+    sheets: tuple[str, ...] = ()
+    layout: Layout | None = None
+    table: Table | None = None
+    problem: Message | None = None
+
+
+class Previewer:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+
+    @cached_property
+    def _document(self) -> Document:
+        return open_document(self._source)
+
+    def preview(self, layout: Layout | None, **given: str) -> Preview:
+        """Without a layout, guess all of it that is not given."""
+        found = Preview()
+        try:
+            found = Preview(self._document.parts, self._document.sheets)
+            found = replace(found, layout=layout or self._document.guess(**given))
+            return replace(found, table=read_table(self._document, found.layout, PREVIEW_ROWS))
+        except InputError as error:
+            return replace(found, problem=error.message)
