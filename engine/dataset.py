@@ -62,6 +62,11 @@ class Dataset:
     def numeric(self) -> list[bool]:
         return [feature.levels is None for feature in self.features for _ in feature.terms]
 
+    @property
+    def is_plane(self) -> bool:
+        """Just two columns of numbers, so that a place on the plot is a whole point."""
+        return len(self.features) == 2 and self.numeric == [True, True]
+
     @cached_property
     def means(self) -> Floats:
         return np.asarray(self.rows.values[self.train].sum(axis=0) / max(self.trained, 1))

@@ -1,8 +1,13 @@
 """The first spec for a table that nobody has set up yet."""
 
+from itertools import islice
+from typing import Any
+
 from logitscope.engine.dataset import find_label
-from logitscope.engine.spec import PRESETS, Spec
+from logitscope.engine.scene import Scene, View
+from logitscope.engine.spec import PRESETS, Source, Spec
 from logitscope.engine.tables.bundled import BUNDLED
+from logitscope.engine.tables.generated import blank_table
 from logitscope.engine.tables.table import Table, label_key
 
 _YES = {"1", "yes", "y", "true", "t", "positive", "pos", "是", "ja", "oui", "sí", "si", "sim"}
@@ -45,5 +50,21 @@ def bundled_spec(key: str) -> Spec:
     )
 
 
+def blank_scene() -> Scene:
+    table = blank_table()
+    spec = default_spec(table).but(scale="none", rate=0.5, stop="steps", limit=300)
+    return Scene(Source(table), spec, view=View(tool="add"))
+
+
 def first_launch_spec() -> Spec:
     return bundled_spec("iris").but(**PRESETS["lab-batch"])
+
+
+def retargeted(table: Table, spec: Spec, target: str) -> dict[str, Any]:
+    """The settings that change with the target. The features stay, as far as they can."""
+    fresh = default_spec(table, target)
+    features = tuple(name for name in spec.features if name != fresh.target)
+    spare = (name for name in fresh.features if name not in (*features, spec.target))
+    features += tuple(islice(spare, len(spec.features) - len(features)))
+    changes = {"target": fresh.target, "positive": fresh.positive, "negative": None}
+    return changes | {"features": features or fresh.features}

@@ -48,7 +48,7 @@ def _separable(run: Run) -> Iterator[Finding]:
     if separation == "complete":
         yield Finding(
             "separable",
-            Message("These classes can be separated perfectly."),
+            Message("The classes separate perfectly."),
             Message(
                 "So there is no best θ: a steeper version of a perfect boundary always fits a "
                 "little better, and ‖θ‖ grows for ever."
@@ -58,7 +58,7 @@ def _separable(run: Run) -> Iterator[Finding]:
     elif separation == "quasi":
         yield Finding(
             "separable",
-            Message("Some rows can be separated perfectly."),
+            Message("Some rows separate perfectly."),
             Message(
                 "So there is no best θ: part of it can grow for ever, ever surer of those rows, "
                 "at no cost to the others."
@@ -148,7 +148,7 @@ def _noisy(run: Run) -> Iterator[Finding]:
 
 def _collinear(run: Run) -> Iterator[Finding]:
     problem = run.problem
-    if problem.objective.l1 or problem.objective.l2:
+    if problem.objective.penalises:
         return
     sizes, axes = np.linalg.eigh(problem.objective.standard_moments)
     if sizes[0] < 0.005:  # for two features, a correlation above 0.995

@@ -6,8 +6,8 @@ from math import floor, log10
 def number(value: float, decimals: int = 4) -> str:
     """Fixed decimals where they say enough, and as many digits in powers of ten where not."""
     size = abs(value)
-    if size >= 1e6 or 0 < size < 10.0 ** -min(decimals - 1, 4):
-        mantissa, exponent = f"{value:.{max(decimals - 1, 1)}e}".split("e")
+    if size >= 1e6 or 0 < size < 10.0 ** -min(decimals - 1, 3):
+        mantissa, exponent = f"{value:.{max(decimals - 2, 2)}e}".split("e")
         text = f"{mantissa}e{int(exponent)}"
     else:
         spare_digits = max(floor(log10(size)) - 1, 0) if size else 0

@@ -53,6 +53,13 @@ class Sweep:
     def average_precision(self) -> float:
         return float(np.diff(self.recall) @ self.precision[1:])
 
+    def thinned(self, most: int = 400) -> "Sweep":
+        """Enough of the curves to draw them: every corner, or points evenly along the ROC curve."""
+        if len(self.recall) <= most:
+            return self
+        kept = np.unique(np.searchsorted(self.recall + self.false_alarms, np.linspace(0, 2, most)))
+        return Sweep(self.false_alarms[kept], self.recall[kept], self.precision[kept])
+
 
 def sweep(scores: Floats, actual: Indices) -> Sweep | None:
     """None unless both classes are there. Tied scores cross the threshold together."""

@@ -7,9 +7,10 @@ import numpy as np
 from logitscope.engine.arrays import Floats, Indices
 from logitscope.engine.digits import number, parse, short
 from logitscope.engine.run import Run
-from logitscope.engine.training import Step
+from logitscope.engine.training import Step, shrink
 
 Line = tuple[str, list[str]]  # a symbol, and its value for each parameter asked for
+_PRECISIONS = ((6, 4), (6, 5), (6, 6), (7, 4), (7, 5), (8, 4), (9, 4), (10, 4), (12, 4))
 
 
 def formulas(run: Run, descent: bool) -> list[str]:
@@ -39,24 +40,38 @@ def worked_step(
     def pick(values: Floats | float) -> Floats:
         return np.broadcast_to(values, after.theta.shape).ravel()[chosen]
 
-    rows = {"θ": pick(before.theta), "g": sign * pick(after.gradient)}
+    tidy = run.problem.objective.without_dust
+    # Where the rows' pulls cancel exactly, all that is left of the gradient is rounding error.
+    cancels = np.abs(after.gradient) < 1e-14 * np.abs(after.gradient).max()
+    dust = cancels & (tidy(after.direction) == 0)
+
+    def of_gradient(values: Floats) -> Floats:
+        return sign * pick(np.where(dust, 0.0, values))
+
+    rows = {"θ": pick(tidy(before.theta)), "g": of_gradient(after.gradient)}
     for symbol, signed in optimizer.shown.items():
+        show = of_gradient if signed else pick
         if symbol in optimizer.carried:
-            rows[f"{symbol}′"] = pick(before.memory.get(symbol, 0.0)) * (sign if signed else 1)
-        rows[symbol] = pick(after.memory[symbol]) * (sign if signed else 1)
-    direction = rows[optimizer.direction_symbol] = sign * pick(after.direction)
+            rows[f"{symbol}′"] = show(before.memory.get(symbol, 0.0))
+        rows[symbol] = show(after.memory[symbol])
+    direction = rows[optimizer.direction_symbol] = of_gradient(after.direction)
     rows["α" + optimizer.direction_symbol] = after.rate * direction
     if _shrinks(run):
         seen = len(run.schedule.rows(before.number)) if run.schedule.summed else 1
         pull = run.problem.objective.l1 * run.problem.objective.penalised * seen
         rows["c"] = pick(after.rate * optimizer.gain(after.memory) * pull)
 
-    results = [number(value) for value in pick(after.theta)]
-    for decimals in range(6, 17):
-        lines = {symbol: [number(v, decimals) for v in values] for symbol, values in rows.items()}
-        if _calculator(lines, optimizer.direction_symbol, after.rate, sign) == [results] * 2:
-            break
-    return [*lines.items(), ("θ ←", results)]
+    columns = (
+        _printed(
+            {symbol: row[at] for symbol, row in rows.items()},
+            result,
+            optimizer.direction_symbol,
+            after.rate,
+            sign,
+        )
+        for at, result in enumerate(pick(tidy(after.theta)))
+    )
+    return list(zip([*rows, "θ ←"], map(list, zip(*columns, strict=True)), strict=True))
 
 
 def shown_rate(rate: float) -> str:
@@ -67,17 +82,24 @@ def _shrinks(run: Run) -> bool:
     return bool(run.problem.objective.l1) and not run.optimizer.follows_curvature
 
 
-def _calculator(
-    lines: dict[str, list[str]], symbol: str, rate: float, sign: int
-) -> list[list[str]]:
-    """What a student gets from the printed digits: multiplying by α, and using the product given."""
-    typed = {name: np.array([parse(text) for text in texts]) for name, texts in lines.items()}
-    answers = []
-    for move in (parse(shown_rate(rate)) * typed[symbol], typed["α" + symbol]):
-        theta = typed["θ"] + sign * move
-        theta = np.sign(theta) * np.maximum(np.abs(theta) - typed.get("c", 0.0), 0.0)
-        answers.append([number(value) for value in theta])
-    return answers
+def _printed(
+    inputs: dict[str, float], result: float, symbol: str, rate: float, sign: int
+) -> list[str]:
+    """The fewest digits with which a calculator's answer rounds to the printed result."""
+    for input_decimals, result_decimals in _PRECISIONS:
+        texts = {name: number(value, input_decimals) for name, value in inputs.items()}
+        answer = number(result, result_decimals)
+        typed = {name: parse(text) for name, text in texts.items()}
+        # A student may multiply by α, or take the product as printed.
+        moves = np.array([parse(shown_rate(rate)) * typed[symbol], typed["α" + symbol]])
+        reached = shrink(typed["θ"] + sign * moves, np.array(typed.get("c", 0.0)))
+        # A last digit of exactly 5 could be rounded either way, so it must be printed.
+        nudged = np.outer(reached, [1 - 1e-12, 1 + 1e-12]).ravel().tolist()
+        if all(number(value, result_decimals) == answer for value in nudged):
+            break
+    else:
+        texts, answer = {name: number(value, 7) for name, value in inputs.items()}, number(result)
+    return [*texts.values(), answer]
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,18 +113,18 @@ class RowWorkings:
     X: Floats
     weight: float
     penalty: Floats  # what the L2 penalty adds
+    sums: Floats  # of each term's shares, with the penalty: the gradient
 
-    def shares(self, term: int) -> Floats:
-        """With `penalty`, these add up to the gradient."""
-        return np.asarray(self.weight * (self.y - self.h) * self.X[:, term])
+    def share(self, row: int, term: int) -> float:
+        return float(self.weight * (self.y[row] - self.h[row]) * self.X[row, term])
 
 
-def row_workings(run: Run, before: Step) -> RowWorkings:
-    objective = run.problem.objective
-    rows = run.schedule.rows(before.number)
-    X = objective.X if run.schedule.whole else objective.X[rows]
-    z = before.theta @ X.T
+def row_workings(run: Run, update: int) -> RowWorkings:
+    objective, theta = run.problem.objective, run.history[update].theta
+    rows = run.schedule.rows(update)
+    X, y = objective.X if run.schedule.whole else objective.X[rows], objective.y[rows]
+    z = X @ theta
     weight = 1.0 if run.schedule.summed else 1 / len(rows)
-    penalty = -objective.l2 * weight * len(rows) * objective.penalised * before.theta
+    penalty = -objective.l2 * weight * len(rows) * objective.penalised * theta
     h = objective.model.probability(z)
-    return RowWorkings(rows, z, h, objective.y[..., rows], X, weight, penalty)
+    return RowWorkings(rows, z, h, y, X, weight, penalty, run.history[update + 1].gradient)

@@ -42,7 +42,7 @@ def infer(problem: Problem) -> Inference | Message:
     objective, optimum = problem.objective, problem.optimum
     if not problem.binary:
         return Message("Standard errors are given for two classes only.")
-    if objective.l1 or objective.l2:
+    if objective.penalises:
         return Message("A penalty biases θ, so the usual standard errors and p-values do not hold.")
     if optimum.separation:
         return Message("The data is separable, so there is no best fit to report.")

@@ -7,6 +7,7 @@ square grid would break the ridge into islands that look like local optima.
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from logitscope.engine.newton import FLAT
 from logitscope.engine.problem import Problem
 
 MAX_ROWS = 1000
-_LEVELS = 13
+_LEVELS = 11
 _STENCIL = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)], dtype=float)
 
 Pair = tuple[int, int]  # positions in the flattened θ
@@ -26,57 +27,59 @@ Heights = Callable[[Floats], Floats]
 @dataclass(frozen=True, eq=False)
 class Landscape:
     held: Floats  # the θ that the slice passes through
-    rings: list[tuple[float, Floats]]  # each level with its outline, lowest first
+    widest_gap: float  # below the best possible value
+    rings: list[tuple[float, Floats]]  # each gap with its outline, widest first
 
 
-def height_function(problem: Problem) -> Heights:
-    """The objective, for a stack of θ. With many rows it is estimated from some of them."""
-    objective = problem.objective
-    if len(objective.X) <= MAX_ROWS:
-        return objective.value
-    rows = np.random.default_rng(0).choice(len(objective.X), MAX_ROWS, replace=False)
-    sample = replace(objective, X=objective.X[rows], y=objective.y[..., rows])
-    # Tilted and lifted to agree with all the rows at the optimum, which keeps it concave.
-    top = problem.optimum.theta
-    tilt = (objective.mean_gradient(top) - sample.mean_gradient(top)).ravel()
-    lift = objective.value(top) - sample.value(top)
-    return lambda thetas: sample.value(thetas) + lift + (thetas - top).reshape(-1, top.size) @ tilt
+class Terrain:
+    """One problem's objective. With many rows it is estimated from a sample of them."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+    @cached_property
+    def _heights(self) -> Heights:
+        objective = self.problem.objective
+        if len(objective.X) <= MAX_ROWS:
+            return objective.value
+        rows = np.random.default_rng(0).choice(len(objective.X), MAX_ROWS, replace=False)
+        sample = replace(objective, X=objective.X[rows], y=objective.y[..., rows])
+        # Tilted and lifted to agree with all the rows at the optimum, which keeps it concave.
+        top = self.problem.optimum.theta
+        tilt = (objective.mean_gradient(top) - sample.mean_gradient(top)).ravel()
+        lift = objective.value(top) - sample.value(top)
+        return lambda at: sample.value(at) + lift + (at - top).reshape(-1, top.size) @ tilt
+
+    def survey(self, held: Floats, pair: Pair, box: Floats, fine: bool) -> Job[Landscape]:
+        """Rings inside `box` (two corners), at gaps that halve from one to the next."""
+        size = box[1] - box[0]
+
+        def height(points: Floats) -> Floats:
+            """Points are given as shares of the box, from 0 to 1."""
+            thetas = np.tile(held.ravel(), (len(points), 1))
+            thetas[:, pair] = box[0] + points * size
+            return self._heights(thetas.reshape(-1, *held.shape))
+
+        start = np.clip((held.ravel()[[*pair]] - box[0]) / size, 0, 1)
+        centre, bend = yield from _high_point(height, start)
+        rays = _rays(centre, bend, 64 if fine else 20)
+        shares = np.linspace(0, 1, 28 if fine else 9) ** 2.5
+        gaps = np.empty((len(rays), len(shares)))
+        for at, share in enumerate(shares):
+            gaps[:, at] = self.problem.optimum.value - height(centre + share * rays)
+            yield None
+
+        least, widest = gaps[0, 0], max(float(gaps.max()), 1e-12)
+        levels = 2.0 ** (np.floor(np.log2(widest)) - np.arange(_LEVELS))
+        levels = levels[levels > least]
+        # Near a top the gap grows as a square, so its root is all but straight between samples.
+        climbs = np.sqrt(np.maximum.accumulate(np.maximum(gaps - least, 0), axis=1))
+        reach = np.array([np.interp(np.sqrt(levels - least), climb, shares) for climb in climbs])
+        outlines = box[0] + (centre + reach.T[:, :, None] * rays) * size
+        return Landscape(held, widest, list(zip(levels.tolist(), outlines, strict=True)))
 
 
-def survey(
-    heights: Heights, best: float, held: Floats, pair: Pair, box: Floats, fine: bool
-) -> Job[Landscape]:
-    """Rings at gaps below `best` that double from one to the next, inside `box` (two corners)."""
-
-    def height(points: Floats) -> Floats:
-        """Points are given as shares of the box, from 0 to 1."""
-        thetas = np.tile(held.ravel(), (points.size // 2, 1))
-        thetas[:, pair] = box[0] + points.reshape(-1, 2) * (box[1] - box[0])
-        return heights(thetas.reshape(-1, *held.shape)).reshape(points.shape[:-1])
-
-    centre, bend = _high_point(
-        height, np.clip((held.ravel()[[*pair]] - box[0]) / np.ptp(box, axis=0), 0, 1)
-    )
-    yield None
-    rays = _rays(centre, bend, 96 if fine else 24)
-    shares = np.linspace(0, 1, 28 if fine else 10) ** 3
-    gaps = np.empty((len(rays), len(shares)))
-    for at in range(len(shares)):
-        gaps[:, at] = best - height(centre + shares[at] * rays)
-        yield None
-
-    least = gaps[0, 0]
-    # Near a top the gap grows as a square, so its root is all but straight between samples.
-    climbs = np.sqrt(np.maximum.accumulate(np.maximum(gaps - least, 0), axis=1))
-    widest = np.floor(np.log2(max(gaps.max(), 1e-12)))
-    levels = 2.0 ** (widest - np.arange(_LEVELS))
-    levels = levels[levels > least]
-    reach = np.array([np.interp(np.sqrt(levels - least), climb, shares) for climb in climbs])
-    outlines = box[0] + (centre + reach.T[:, :, None] * rays) * (box[1] - box[0])
-    return Landscape(held, list(zip((best - levels).tolist(), outlines, strict=True)))
-
-
-def _high_point(height: Heights, point: Floats) -> tuple[Floats, Floats]:
+def _high_point(height: Heights, point: Floats) -> Job[tuple[Floats, Floats]]:
     """About the highest point in the box, and the curvature there."""
     nudge, bend = 1e-4, np.eye(2)
     for _ in range(12):
@@ -91,6 +94,7 @@ def _high_point(height: Heights, point: Floats) -> tuple[Floats, Floats]:
         if reached.max() < f[1, 1] + 1e-7:
             break
         point = tries[reached.argmax()]
+        yield None
     return point, bend
 
 

@@ -10,7 +10,8 @@ All three have the same gradient, (y − h)X, so the optimizers need not tell th
 Leading axes are allowed: a stack of θ gives a stack of results.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from typing import Protocol, cast
 
 import numpy as np
 from scipy.special import expit as sigmoid
@@ -20,11 +21,15 @@ from scipy.special import logit
 from logitscope.engine.arrays import Floats, Indices
 
 
+class Link(Protocol):
+    def __call__(self, z: Floats, /) -> Floats: ...
+
+
 class Binary:
     """h = σ(z) is the probability that y = 1."""
 
     max_curvature = 0.25  # of h(1 − h)
-    probability: Callable[[Floats], Floats] = staticmethod(sigmoid)
+    probability = cast(Link, sigmoid)
 
     def __init__(self, classes: int) -> None:
         self.classes = classes
@@ -89,7 +94,7 @@ class Softmax(OneAgainstRest):
     """hₖ = exp(zₖ) / Σⱼ exp(zⱼ): the classes share one unit of probability."""
 
     max_curvature = 0.5
-    probability = staticmethod(softmax)
+    probability = cast(Link, staticmethod(softmax))
 
     def log_likelihoods(self, z: Floats, y: Floats) -> Floats:
         return np.asarray((y * log_softmax(z)).sum(axis=-2))

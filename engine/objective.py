@@ -27,6 +27,10 @@ class Objective:
     def shape(self) -> tuple[int, ...]:
         return self.model.shape(self.X.shape[1])
 
+    @property
+    def penalises(self) -> bool:
+        return bool(self.l1 or self.l2)
+
     @cached_property
     def penalised(self) -> Floats:
         """1 for each parameter that a penalty touches, 0 for an intercept."""
@@ -61,6 +65,11 @@ class Objective:
     def mean_gradient(self, theta: Floats) -> Floats:
         return self.gradient(theta, self.X, self.y, 1 / max(len(self.X), 1))
 
+    def slope(self, theta: Floats) -> Floats:
+        """The steepest way up. At a zero, an L1 penalty holds back as much as λ₁ of the pull."""
+        gradient, cost = self.mean_gradient(theta), self.l1 * self.penalised
+        return gradient - np.where(theta == 0, gradient.clip(-cost, cost), cost * np.sign(theta))
+
     @cached_property
     def standard(self) -> tuple[Scaling, Floats]:
         """X standardised. Curvature is taken here, where no column's units swamp another's."""
@@ -82,9 +91,18 @@ class Objective:
         ridge = self.l2 * self.penalised / scaling.spread**2
         return blocks.reshape(theta.size, -1) / max(len(X), 1) + np.diag(ridge.ravel())
 
+    @property
+    def spreads(self) -> Floats:
+        return self.standard[0].spread
+
     @cached_property
     def second_moments(self) -> Floats:
         return np.asarray(self.X.T @ self.X / max(len(self.X), 1))
+
+    def without_dust(self, theta: Floats) -> Floats:
+        """For display: 0 in place of a θ that is only the rounding error of a sum that cancels."""
+        effects = np.abs(theta) * np.sqrt(self.second_moments.diagonal())
+        return np.where((effects > 0) & (effects < 1e-14 * effects.max()), 0.0, theta)
 
     @cached_property
     def standard_moments(self) -> Floats:

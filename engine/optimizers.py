@@ -36,6 +36,8 @@ class Batch:
     shown: ClassVar[dict[str, bool]] = {}  # memory to explain, and whether it turns sign with g
     carried: ClassVar[tuple[str, ...]] = ()  # which of those build on their last value
     follows_curvature = False
+    # For "Copy as Python": the lines before the loop, those within it, and `gain`.
+    script = ("", "d = g", "1")
 
     def __init__(self, objective: Objective, **knobs: float) -> None:
         self.objective = objective
@@ -87,6 +89,7 @@ class Momentum(Batch):
     direction_symbol = "v"
     shown: ClassVar = {"v": True}
     carried = ("v",)
+    script = ("v = 0", "d = v = beta * v + g", "1 / (1 - beta)")
 
     def direction(
         self, gradient: Floats, memory: Memory, theta: Floats, rate: float
@@ -115,6 +118,14 @@ class Adam(Batch):
     direction_symbol = "d"
     shown: ClassVar = {"u": True, "s": False}
     carried = ("u", "s")
+    script = (
+        "u = s = 0",
+        "u = beta1 * u + (1 - beta1) * g\n"
+        "s = beta2 * s + (1 - beta2) * g**2\n"
+        "gain = 1 / (np.sqrt(s / (1 - beta2 ** (k + 1))) + 1e-8)\n"
+        "d = gain * u / (1 - beta1 ** (k + 1))",
+        "gain",
+    )
 
     def direction(
         self, gradient: Floats, memory: Memory, theta: Floats, rate: float
@@ -141,6 +152,13 @@ class Newton(Batch):
     direction_symbol = "d"
     shown: ClassVar = {"H⁻¹g": True, "t": False}
     follows_curvature = True
+    script = (
+        "",
+        "d = solve(curvature(theta), g.ravel(), theta.ravel()).reshape(theta.shape)\n"
+        "while objective(theta + alpha * d) < objective(theta) - 1e-14:\n"
+        "    d = d / 2  # damping: never step downhill",
+        "0",
+    )
 
     def direction(
         self, gradient: Floats, memory: Memory, theta: Floats, rate: float

@@ -46,7 +46,7 @@ def find_optimum(objective: Objective, start: Floats | None = None) -> Job[Optim
     if start is None:
         start = yield from _head_start(objective)
     theta, height = start, float(objective.value(start))
-    penalised = bool(objective.l1 or objective.l2)
+    penalised = objective.penalises
     # A penalty bounds every θ but the intercept, which runs off only if a class has no rows.
     lacks_class = objective.intercept and bool((np.ptp(y, axis=-1) == 0).any()) if len(X) else False
     may_separate = len(X) > 0 and (not penalised or lacks_class)

@@ -28,12 +28,17 @@ class FeaturePlane:
     """Two features as the axes. Any others are held at their means, which makes it a slice."""
 
     moves = False  # do the points move as θ changes?
+    upright = False  # is the prediction the same all the way up?
 
     def __init__(self, data: Dataset, across: int = 0, up: int = 1) -> None:
         self.data, self.across, self.up = data, across, up
 
     def places(self, problem: Problem, scores: Floats, rows: Indices) -> Floats:
         return self.data.rows.values[rows[:, None], [self.across, self.up]]
+
+    def new_places(self, problem: Problem, theta: Floats, values: Floats) -> Floats:
+        """Of rows that have no label."""
+        return values[:, [self.across, self.up]]
 
     def values_at(self, places: Floats) -> Floats:
         values = np.tile(self.data.means, (len(places), 1))
@@ -57,6 +62,8 @@ class FeaturePlane:
 class CurvePlane(FeaturePlane):
     """One feature across and probability up. Of many classes, each row rides its own curve."""
 
+    upright = True
+
     def __init__(self, data: Dataset) -> None:
         super().__init__(data, 0, 0)
         self.moves = len(data.classes) > 2
@@ -70,6 +77,10 @@ class CurvePlane(FeaturePlane):
             )
         return np.column_stack([self.data.rows.values[rows, 0], labels])
 
+    def new_places(self, problem: Problem, theta: Floats, values: Floats) -> Floats:
+        h = problem.model.probability(theta @ problem.design(values).T)
+        return np.column_stack([values[:, 0], np.atleast_2d(h).max(axis=0)])
+
 
 class ScorePlane(FeaturePlane):
     """The score z across, so the boundary is exact for any number of features.
@@ -78,7 +89,7 @@ class ScorePlane(FeaturePlane):
     It does not depend on the current θ, so points only ever slide sideways.
     """
 
-    moves = True
+    moves = upright = True
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem.data)
@@ -98,6 +109,10 @@ class ScorePlane(FeaturePlane):
     def places(self, problem: Problem, scores: Floats, rows: Indices) -> Floats:
         up = self._scaling.apply(problem.X[rows]) @ self._direction
         return np.column_stack([scores[rows], up])
+
+    def new_places(self, problem: Problem, theta: Floats, values: Floats) -> Floats:
+        X = problem.design(values)
+        return np.column_stack([X @ theta, self._scaling.apply(X) @ self._direction])
 
     def field(self, places: Floats) -> Field:
         return lambda problem, theta: places[:, 0]

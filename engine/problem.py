@@ -37,6 +37,10 @@ class Problem:
     def binary(self) -> bool:
         return self.model.classes == 2
 
+    @property
+    def is_straight_in_plane(self) -> bool:
+        return self.binary and len(self.data.names) == 2 and len(self.terms[-1]) == 1
+
     @cached_property
     def names(self) -> list[str]:
         return [term_name(term, self.data.names) for term in self.terms]

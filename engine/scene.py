@@ -27,13 +27,15 @@ class View(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     main: Literal["data", "sigmoid", "predictions", "coefficients"] = "data"
     left: Literal["likelihood", "thetas", "path", "predictions"] = "likelihood"
-    right: Literal["landscape", "confusion", "roc", "repeats"] = "landscape"
+    right: Literal["landscape", "evaluation", "repeats"] = "landscape"
     side: Literal["step", "race"] = "step"
     descent: bool = False
     threshold: Annotated[float, Meta(gt=0, lt=1)] = 0.5
     overlays: tuple[Overlay, ...] = ()
     slice: tuple[Index, Index] | None = None  # of many features; None shows the score instead
-    zoom: tuple[Finite, Finite, Finite, Finite] | None = None  # left, right, bottom, top
+    zoom: tuple[Finite, Finite, Finite, Finite] | None = None  # left, bottom, right, top
+    tool: Literal["look", "add", "spray", "move", "relabel", "delete", "online"] = "look"
+    brush: Index = 1  # the class of new points
     costs: bool = False  # the sigmoid view shows each point's cost
     parameters: tuple[Index, Index] | None = None  # the landscape's axes
     gap: bool = False  # the curve shows the gap to the optimum, on a log scale

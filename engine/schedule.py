@@ -31,7 +31,7 @@ class Schedule:
         self.online = online if spec.order == "online" and optimizer.rows == "one" else None
         self.safe_rate = _two_digits(optimizer.safe_rate(self.size, self.summed))
         self.rate = spec.rate or self.safe_rate
-        self._epochs_per_draw = max(_DRAW // self.m, 1)
+        self.epochs_per_draw = max(_DRAW // self.m, 1)
         self._last_draw: tuple[int, Indices] = (-1, online)
 
     def epochs(self, steps: Floats | Indices | int) -> Floats:
@@ -89,7 +89,7 @@ class Schedule:
         if self.online is not None:
             return self.online[update:]
         epoch, i = divmod(update, self.per_epoch)
-        number, within = divmod(epoch, self._epochs_per_draw)
+        number, within = divmod(epoch, self.epochs_per_draw)
         last, rows = self._last_draw
         if last != number:
             rows = self._draw(number)
@@ -99,7 +99,7 @@ class Schedule:
     def _draw(self, number: int) -> Indices:
         """Each draw has its own generator, so a replay needs no random state."""
         random = np.random.default_rng([self.spec.seed, 1, number])
-        rows = np.tile(np.arange(self.m), (self._epochs_per_draw, 1))
+        rows = np.tile(np.arange(self.m), (self.epochs_per_draw, 1))
         if self.spec.order == "replace":
             return random.integers(self.m, size=rows.size, dtype=np.intp)
         return (rows if self.spec.order == "file" else random.permuted(rows, axis=1)).ravel()

@@ -22,6 +22,7 @@ class Snapshot:
     predicted: Indices
     right: Flags
     log_likelihood: float
+    gradient: Floats  # of the objective here, over all the rows
     test_log_likelihood: float
     change: float | None  # in ℓ since the step before; for a θ set by hand, since this step
 
@@ -39,6 +40,11 @@ class Snapshot:
         return self.problem.scaling.unscale(self.theta)
 
     @property
+    def value(self) -> float:
+        """ℓ less the penalty."""
+        return self.log_likelihood - float(self.problem.objective.penalty(self.theta))
+
+    @property
     def accuracy(self) -> float:
         return share(self.right[self.problem.data.train])
 
@@ -47,12 +53,11 @@ class Snapshot:
         data = self.problem.data
         return share(self.right[data.test]) if data.tested else None
 
-    @property
-    def rows_used(self) -> Indices:
-        """The rows behind this step, if it saw only some."""
-        if self.before is None or self.run.schedule.whole:
-            return np.empty(0, dtype=np.intp)
-        return self.run.schedule.rows(self.before.number)
+    def score_range(self, rows: Indices) -> tuple[float, float]:
+        """Room for these rows' scores both now and at the run's end, so an axis can hold still."""
+        last = self.run.trace.thetas[-1] @ self.problem.X[rows].T
+        both = np.concatenate([self.scores[rows], last * (self.run.status != "diverged"), [-4, 4]])
+        return float(both.min()), float(both.max())
 
 
 def take_snapshot(
@@ -75,6 +80,7 @@ def take_snapshot(
         predicted=predicted,
         right=predicted == problem.data.rows.labels,
         log_likelihood=likelihood,
+        gradient=problem.objective.slope(theta),
         test_log_likelihood=float(problem.test_objective.log_likelihood(theta)),
         change=likelihood - float(problem.objective.log_likelihood(compared.theta))
         if compared

@@ -42,6 +42,7 @@ def penalty_path(problem: Problem, penalty: str) -> Job[PenaltyPath]:
 @dataclass(frozen=True)
 class Repeat:
     spec: Spec
+    steps: int
     accuracy: float  # on the test rows
 
 
@@ -53,7 +54,10 @@ def repeats(problem: Problem, spec: Spec, count: int) -> Job[list[Repeat]]:
         seeded = spec.but(seed=seed, split_seed=seed if splits else spec.split_seed)
         posed = yield from pose(problem.source, seeded, (problem,))
         run = yield from Run(posed, seeded).computing()
-        results = [*results, Repeat(seeded, take_snapshot(run, run.length).test_accuracy or 0.0)]
+        results = [
+            *results,
+            Repeat(seeded, run.length, take_snapshot(run, run.length).test_accuracy or 0.0),
+        ]
         yield results
     return results
 

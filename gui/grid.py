@@ -13,7 +13,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QFontMetrics, QPainter, QResizeEvent
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from logitscope.gui.look import Look
@@ -106,13 +106,21 @@ class _Painter(QStyledItemDelegate):
             painter.fillRect(bar, look.colour("accent", 0.55))
             painter.fillRect(cell.center().x(), cell.top(), 1, cell.height(), look.colour("edge"))
         text = field.text(row)
-        # A number is never cut short: it may borrow its neighbour's margin instead.
-        if field.left:
+        # A name may be cut short, but a number is only ever made smaller.
+        flags = field.alignment | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine
+        if field.left and cell.height() > look.px(30):
+            flags = field.alignment | Qt.TextFlag.TextWordWrap
+        elif field.left:
             elide = self._metrics[field.strong].elidedText
             text = elide(text, Qt.TextElideMode.ElideRight, cell.width() - 4)
-        painter.setFont(self._fonts[field.strong])
+        font = self._fonts[field.strong]
+        if len(text) > 8 and not field.left:
+            excess = self._metrics[field.strong].horizontalAdvance(text) / (cell.width() - 3)
+            if excess > 1:
+                font = QFont(font)
+                font.setPixelSize(max(int(font.pixelSize() / excess), 6))
+        painter.setFont(font)
         painter.setPen(look.colour(field.colour(row)))
-        flags = field.alignment | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine
         painter.drawText(cell.adjusted(4, 0, -4, 0), flags, text)
 
 
@@ -137,7 +145,7 @@ class Grid(QTableView):
         rows, header = self.verticalHeader(), self.horizontalHeader()
         rows.hide()
         rows.setMinimumSectionSize(1)
-        rows.setDefaultSectionSize(look.px(19))
+        self.set_lines(1)
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setFixedHeight(look.px(20))
         header.setMinimumSectionSize(1)
@@ -179,10 +187,17 @@ class Grid(QTableView):
         model.fields = fields
         self.viewport().update()
 
+    def set_lines(self, lines: int) -> None:
+        """Of text in each row."""
+        self.verticalHeader().setDefaultSectionSize(self._look.px(5 + 14 * lines))
+
     def fit_height(self, most_rows: int) -> None:
-        too_wide = sum(self._look.px(field.width) for field in self.fields) > self.width()
-        rows = min(self.rows, most_rows) * self._look.px(19)
-        self.setFixedHeight(self._look.px(20) + rows + 8 * too_wide)
+        """For a table in a panel, which has no room to scroll sideways."""
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        header = 0 if self.horizontalHeader().isHidden() else self._look.px(20)
+        self.setFixedHeight(
+            header + min(self.rows, most_rows) * self.verticalHeader().defaultSectionSize()
+        )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

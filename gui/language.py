@@ -7,7 +7,12 @@ from logitscope.resources import FOLDER
 
 LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
 
+_language = "en"
 _catalogue: dict[str, str] = {}
+
+
+def current_language() -> str:
+    return _language
 
 
 def system_language() -> str:
@@ -16,6 +21,8 @@ def system_language() -> str:
 
 
 def use_language(language: str) -> None:
+    global _language
+    _language = language
     _catalogue.clear()
     if language != "en":
         import polib

@@ -26,6 +26,7 @@ _ROLES = {
 class Look:
     def __init__(self, theme: str = "light", zoom: float = 1.0, presenting: bool = False) -> None:
         self.theme, self.presenting = theme, presenting
+        self.as_vectors = False  # while a plot is being written as SVG
         self.zoom = zoom * (1.3 if presenting else 1.0)
         self.weight = self.zoom * (1.3 if presenting else 1.0)  # of lines
         self._colours = tomllib.loads((FOLDER / "themes" / f"{theme}.toml").read_text("utf-8"))
@@ -38,6 +39,13 @@ class Look:
         colour = QColor(self._colours.get(name, name))
         colour.setAlphaF(alpha)
         return colour
+
+    def blend(self, name: str, share: float) -> QColor:
+        """A solid tint: so much of a colour on a card."""
+        ink, paper = self.colour(name), self.colour("card")
+        parts = (QColor.redF, QColor.greenF, QColor.blueF)
+        red, green, blue = (share * part(ink) + (1 - share) * part(paper) for part in parts)
+        return QColor.fromRgbF(red, green, blue)
 
     def pen(self, name: str, width: float = 1.0, alpha: float = 1.0, dashed: bool = False) -> QPen:
         pen = QPen(self.colour(name, alpha), width * self.weight)

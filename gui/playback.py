@@ -15,28 +15,30 @@ class Playback(QObject):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.session = session
-        self.playing = False
         self._owed = 0.0  # the part of a step that the time so far has paid for
         self._last_tick = 0.0
+        self._pending = False
         self._clock = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
         self._clock.timeout.connect(self._tick)
         session.changed.connect(self._wake)
-        session.replaced.connect(self.pause)
+        session.replaced.connect(self._halt)
 
     def play(self) -> None:
         session = self.session
         at_end = session.cursor >= session.span and not session.forming
         session.seek(0 if at_end else session.cursor)
-        self.playing, self._owed, self._last_tick = True, 1.0, perf_counter()
-        self._wake()
-        self.toggled.emit()
+        self._start()
 
     def pause(self) -> None:
-        self.playing = False
+        self._pending = False
+        self._halt()
+
+    def _halt(self) -> None:
+        self.session.playing = False
         self.toggled.emit()
 
     def toggle(self) -> None:
-        (self.pause if self.playing else self.play)()
+        (self.pause if self.session.playing else self.play)()
 
     def go_to(self, step: int) -> None:
         self.pause()
@@ -59,25 +61,38 @@ class Playback(QObject):
         theta = self.session.snapshot.own_theta.ravel().tolist()
         order = self.session.spec.order
         order = "shuffle" if order == "online" else order
-        self.session.change(step=0, start="typed", typed=theta, order=order)
-        self.playing, self._owed, self._last_tick = True, 0.0, perf_counter()
+        self.session.change(None, 0, start="typed", typed=theta, order=order)
+        self.play_when_ready()
+
+    def play_when_ready(self) -> None:
+        """Once the runs that were just asked for are on show."""
+        self._pending = True
         self._wake()
-        self.toggled.emit()
 
     def close(self) -> None:
         self.session.changed.disconnect(self._wake)
         self._clock.stop()
 
+    def _start(self) -> None:
+        self.session.playing, self._owed, self._last_tick = True, 1.0, perf_counter()
+        self._wake()
+        self.toggled.emit()
+
     def _wake(self) -> None:
-        if not self._clock.isActive() and (self.playing or not self.session.lineup.finished):
+        if self._pending and not self.session.forming:
+            self._pending = False
+            self._start()
+        if not self._clock.isActive() and (
+            self.session.playing or not self.session.lineup.finished
+        ):
             self._clock.start()
 
     def _tick(self) -> None:
         session = self.session
         with session.worker.held():
-            if self.playing and (session.by_hand is not None or session.stage is not None):
+            if self.session.playing and (session.by_hand is not None or session.stage is not None):
                 self.pause()
-            if self.playing:
+            if self.session.playing:
                 self._advance()
             elif session.worker.busy("runs") and not session.lineup.finished:
                 session.show()

@@ -1,6 +1,7 @@
 """The one state behind the window: the work, its runs and the cursor. Views only read it."""
 
 import logging
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,19 +13,24 @@ from logitscope.engine.arrays import Floats, Indices
 from logitscope.engine.jobs import finish, job_of
 from logitscope.engine.lineup import Lineup, line_up
 from logitscope.engine.messages import InputError
+from logitscope.engine.predictions import NewRows
 from logitscope.engine.problem import Problem
 from logitscope.engine.run import Run
 from logitscope.engine.scene import Scene, View
 from logitscope.engine.snapshot import Snapshot
 from logitscope.engine.spec import Spec
-from logitscope.engine.tables.table import Table
+from logitscope.engine.studies import MAX_PINS, race
 from logitscope.gui.language import tr, tr_message
 from logitscope.gui.look import Look
 from logitscope.gui.work import Origin, Timeline, Work
 from logitscope.gui.worker import Worker
 
 CHEAP = 60_000  # scores that can be worked out between two frames
+LAST_STAGE = 4  # score, probability, error, gradient, update
 _PATIENCE = 80  # ms that a drag waits for one picture before it asks for the next
+
+
+Refused = Callable[[Exception], object]
 
 
 class Session(QObject):
@@ -40,8 +46,10 @@ class Session(QObject):
         self.worker.failed.connect(self.report)
         self.look = Look()
         self.view = View()
+        self.unfolded: set[str] = set()  # sections of the settings
         self.only: frozenset[str] | None = None  # the controls that a lesson shows
-        self.unlabelled: Table | None = None  # rows to classify
+        self.new_rows: NewRows | None = None  # typed in or opened, to be classified
+        self.playing = self.filming = False
         self.by_hand: Floats | None = None
         self.stage: int | None = None  # of the walk through one step
         self.hovered: int | None = None
@@ -49,10 +57,12 @@ class Session(QObject):
         self.timeline = self._landed = self._asked = Timeline(work)
         self.lineup = finish(line_up(work.source, (work.spec,), (), 0, self.view.align))
         self._wanted = 0
+        self._refused: tuple[Timeline, Refused] | None = None
         self._on_landing: tuple[int, View | None] | None = None
         self.snapshots = self.lineup.snapshots(0, self.view.align, self.view.threshold, None)
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE)
         self._patience.timeout.connect(self._catch_up)
+        self._patience.timeout.connect(self._say_if_slow)
 
     @property
     def work(self) -> Work:
@@ -80,6 +90,11 @@ class Session(QObject):
         return self._landed is not self.timeline
 
     @property
+    def slow(self) -> bool:
+        """Has the run been forming long enough to be worth a word?"""
+        return self.forming and not self._patience.isActive()
+
+    @property
     def up_to_date(self) -> bool:
         return not self.forming and not self.worker.busy("snapshots")
 
@@ -93,10 +108,28 @@ class Session(QObject):
         return min(self._wanted, self.lineup.reach(self.view.align))
 
     @property
+    def update(self) -> int:
+        """The update to explain: the one that led here or, at the start or on a walk, the next."""
+        ahead = self.stage is not None and self.stage < LAST_STAGE
+        return max(self.snapshot.step.number - (not ahead), 0)
+
+    @property
+    def rows_used(self) -> Indices:
+        """The rows of that update, if it saw only some."""
+        run = self.run
+        idle = self.snapshot.before is None and self.stage is None
+        if idle or run.schedule.whole or self.update >= run.length:
+            return self.selected[:0]
+        return run.schedule.rows(self.update)
+
+    @property
     def scene(self) -> Scene:
         return Scene(self.work.source, self.spec, self.work.pins, self.cursor, self.view)
 
-    def change(self, gesture: object = None, step: int | None = None, **changes: Any) -> None:
+    def shows(self, control: str) -> bool:
+        return self.only is None or control in self.only
+
+    def change(self, gesture: object = None, step: int | None = None, /, **changes: Any) -> None:
         try:
             self.propose(self.work.but(**changes), gesture, step)
         except InputError as error:
@@ -120,10 +153,31 @@ class Session(QObject):
             self._form()
         return self.changed.emit()
 
-    def show_scene(self, scene: Scene, origin: Origin) -> None:
+    def show_scene(self, scene: Scene, origin: Origin, refused: Refused | None = None) -> None:
         self.propose(
             Work(scene.source, scene.spec, scene.pins, origin), None, scene.step, scene.view
         )
+        self._refused = (self.timeline, refused) if refused else None
+
+    def pin(self) -> None:
+        """Keep this run to compare. The controls go on with a copy."""
+        if len(self.work.pins) >= MAX_PINS:
+            self.said.emit(tr("Up to {count} runs can be kept. Remove one first.", count=MAX_PINS))
+            return
+        self.propose(replace(self.work, pins=(*self.work.pins, self.spec)))
+        self.look_at(side="race")
+
+    def start_race(self, name: str) -> None:
+        if not self.forming:
+            spec, *pins = race(name, self.lineup.runs[0].problem, self.spec)
+            view = self.view.but(
+                side="race",
+                left="likelihood",
+                align="epochs",
+                gap=True,
+                log_steps=name == "scaling",
+            )
+            self.propose(replace(self.work, spec=spec, pins=tuple(pins)), step=0, view=view)
 
     def undo(self) -> None:
         if self.timeline.past:
@@ -146,9 +200,9 @@ class Session(QObject):
         self.by_hand = self.stage = None
         self.show()
 
-    def walk(self, update: int, stage: int, done: bool) -> None:
-        """Show one stage of an update, with θ as it was before it or, when `done`, after."""
-        self._wanted, self.by_hand, self.stage = update + done, None, stage
+    def walk(self, update: int, stage: int) -> None:
+        """Show one stage of an update. Until the last stage, θ is as it was before."""
+        self._wanted, self.by_hand, self.stage = update + (stage == LAST_STAGE), None, stage
         self.show()
 
     def try_theta(self, theta: Floats) -> None:
@@ -202,6 +256,10 @@ class Session(QObject):
         self.worker.start("runs", job, done=land, progress=land, failed=self._refuse)
         self._patience.start()
 
+    def _say_if_slow(self) -> None:
+        if self.slow:
+            self.changed.emit()
+
     def _catch_up(self) -> None:
         self._patience.stop()
         if self._asked is not self.timeline:
@@ -213,20 +271,23 @@ class Session(QObject):
             self.by_hand = self.stage = None
         if now.source != before.source or now.spec.features != before.spec.features:
             self.view = self.view.but(zoom=None, slice=None, parameters=None)
-        if self._on_landing and timeline is self.timeline:
+        moved_on = self._on_landing is not None and timeline is self.timeline
+        if self._on_landing and moved_on:
             self._wanted, view = self._on_landing
             self.view, self._on_landing, self.by_hand = view or self.view, None, None
         self._landed, self.lineup = timeline, lineup
+        if lineup.finished and self._wanted > 2**40:  # "the end", now that it is known
+            self._wanted = self.span
         self._catch_up()
-        if now.source.table is not before.source.table:
-            self.unlabelled = None
+        if moved_on and now.source.table is not before.source.table:
             self.replaced.emit()
         self.show()
         self.changed.emit()
 
     def _refuse(self, error: Exception) -> None:
         """Back to the last work that ran, so that the controls never disagree with the pictures."""
-        self.report(error)
+        asked, refused = self._refused or (None, None)
+        (refused if refused and asked is self.timeline else self.report)(error)
         was_new = self.forming
         self._patience.stop()
         self.timeline, self._on_landing = self._landed, None
@@ -238,6 +299,8 @@ class Session(QObject):
         old, self.snapshots = self.snapshot, snapshots
         if old.problem.data is not self.problem.data:
             self.hovered, self.selected = None, self.selected[:0]
+        if old.problem.data.features != self.problem.data.features:
+            self.new_rows = None
         if old.run is not self.run:
             self.changed.emit()
         self.moved.emit()

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QIcon, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QMenu,
     QPushButton,
     QScrollArea,
     QSlider,
@@ -59,10 +60,14 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
     return made
 
 
+def reached_by_tab(widget: W) -> W:
+    """A click does not take the focus, so Space and the arrows go on driving playback."""
+    widget.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    return widget
+
+
 def button(text: str, tip: str, act: Callable[[], object] | None, role: str = "") -> QPushButton:
-    made = explained(styled(QPushButton(literal(text)), role), tip)
-    # A click does not take the focus, so Space and the arrows go on driving playback.
-    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made = reached_by_tab(explained(styled(QPushButton(literal(text)), role), tip))
     made.setCursor(Qt.CursorShape.PointingHandCursor)
     if act:
         made.clicked.connect(lambda: act())
@@ -105,6 +110,38 @@ def scrolling(layout: QLayout) -> QScrollArea:
     return area
 
 
+class Item(NamedTuple):
+    text: str
+    act: Callable[[], object]
+    checked: bool | None = None
+    tip: str = ""
+
+
+def menu_button(
+    text: str, tip: str, items: Callable[[], Iterable[Item]], role: str = "quiet"
+) -> QPushButton:
+    """A button whose menu is made as it opens, and so is never out of date."""
+    made = button(f"{text} ▾", tip, None, role)
+    made.setMenu(live_menu(made, items))
+    return made
+
+
+def live_menu(parent: QWidget, items: Callable[[], Iterable[Item]]) -> QMenu:
+    menu = QMenu(parent, toolTipsVisible=True)
+
+    def fill() -> None:
+        menu.clear()
+        for item in items():
+            action = menu.addAction(literal(item.text))
+            action.setCheckable(item.checked is not None)
+            action.setChecked(bool(item.checked))
+            action.setToolTip(as_tip(item.tip or item.text))
+            action.triggered.connect(lambda _=False, act=item.act: act())
+
+    menu.aboutToShow.connect(fill)
+    return menu
+
+
 class Option(NamedTuple):
     value: Any
     text: str
@@ -119,13 +156,12 @@ class Choice(QComboBox):
         super().__init__()
         self._options: list[Option] = []
         styled(self, "quiet" if quiet else "")
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        reached_by_tab(self)
         self.setMaxVisibleItems(24)
+        self._quiet = quiet
         self.setMinimumContentsLength(3)
-        policy = QComboBox.SizeAdjustPolicy
-        self.setSizeAdjustPolicy(
-            policy.AdjustToContents if quiet else policy.AdjustToMinimumContentsLengthWithIcon
-        )
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.currentTextChanged.connect(self.updateGeometry)
         self.activated.connect(lambda index: chosen(self._options[index].value))
 
     @property
@@ -142,6 +178,20 @@ class Choice(QComboBox):
                     self.setItemData(at, as_tip(option.tip), Qt.ItemDataRole.ToolTipRole)
         values = self.values
         self.setCurrentIndex(values.index(current) if current in values else -1)
+
+    def sizeHint(self) -> QSize:
+        """A quiet one is as wide as its current text, so that its arrow stays beside it."""
+        size = super().sizeHint()
+        if self._quiet:
+            metrics, has_icon = self.fontMetrics(), not self.itemIcon(self.currentIndex()).isNull()
+            size.setWidth(
+                metrics.horizontalAdvance(self.currentText())
+                + metrics.height() * (4 + 3 * has_icon) // 2
+            )
+        return size
+
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint()
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 28, 600))
@@ -180,8 +230,9 @@ class Slider(QSlider):
 
     def __init__(self, steps: int, moved: Callable[[int], object]) -> None:
         super().__init__(Qt.Orientation.Horizontal)
+        self.gesture: object = None  # the same for all the moves of one drag
         self.setRange(0, steps)
-        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        reached_by_tab(self)
         self.actionTriggered.connect(lambda _: moved(self.sliderPosition()))
 
     def show_value(self, value: int) -> None:
@@ -189,6 +240,7 @@ class Slider(QSlider):
             self.setValue(value)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.gesture = object()
         self.setSliderDown(True)
         self._follow(event.position().toPoint())
 
@@ -198,6 +250,7 @@ class Slider(QSlider):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self.setSliderDown(False)
+        self.gesture = None
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()

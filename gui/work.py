@@ -1,10 +1,15 @@
 """The user's work as one immutable value, and its past and future for undo."""
 
 from dataclasses import dataclass, replace
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from logitscope.engine.spec import DATA_SETTINGS, Source, Spec
 from logitscope.engine.tables.generated import Recipe
+
+if TYPE_CHECKING:
+    from logitscope.engine.tables.layout import Layout
+    from logitscope.engine.tables.reading import Pasted
 
 _DEPTH = 500
 # Change one of these and a typed start no longer says which θ is which.
@@ -17,7 +22,9 @@ class Origin:
 
     key: str = "file"  # its entry in the data menu
     recipe: Recipe | None = None
-    file: Any = None
+    file: "Path | Pasted | None" = None
+    layout: "Layout | None" = None  # as the user corrected it
+    only_copy: bool = False  # pasted or recovered, so lost unless it is saved
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
+from shiboken6 import isValid
 
 from logitscope.engine.jobs import Job, finish
 
@@ -30,6 +32,12 @@ class _Order:
     done: Callable[[Any], None]
     progress: Callable[[Any], None] | None
     failed: Callable[[Exception], None] | None
+
+    @property
+    def wanted(self) -> bool:
+        """Not if the widget that asked has been deleted since."""
+        done = self.done.func if isinstance(self.done, partial) else self.done
+        return bool(isValid(getattr(done, "__self__", None) or self))
 
 
 class Worker(QObject):
@@ -128,7 +136,7 @@ class Worker(QObject):
         while task.news:  # only the latest matters
             news = task.news.pop(0)
         order = self._running.get(task.lane)
-        if order and order.progress and news is not None and not task.cancelled:
+        if order and order.progress and news is not None and not task.cancelled and order.wanted:
             order.progress(news)
 
     def _on_ended(self, task: _Task, result: object, error: Exception | None) -> None:
@@ -137,7 +145,7 @@ class Worker(QObject):
         order = self._running.pop(task.lane)
         if task.lane in self._waiting:
             self._queue(self._waiting.pop(task.lane))
-        if task.cancelled:
+        if task.cancelled or not order.wanted:
             return
         if error is None:
             order.done(result)

@@ -1,0 +1,269 @@
+"""Which data, which classes, and what becomes of the rest of the rows."""
+
+from dataclasses import replace
+from functools import partial
+
+import msgspec
+
+from logitscope.engine.dataset import MAX_CLASSES
+from logitscope.engine.defaults import retargeted
+from logitscope.engine.digits import short
+from logitscope.engine.spec import Source
+from logitscope.engine.tables.bundled import BUNDLED
+from logitscope.engine.tables.generated import MAX_SIZE, MIN_SIZE, SHAPES, Recipe
+from logitscope.engine.tables.table import Column
+from logitscope.gui.controls.form import Form
+from logitscope.gui.language import tr, tr_message
+from logitscope.gui.opening import Opener
+from logitscope.gui.session import Session
+from logitscope.gui.views.legend import class_icon
+from logitscope.gui.widgets import Choice, Option, Slider, button, explained, label
+
+_MOST_LABELS = 200
+_FILE, _OPEN = "file", "open"
+
+
+class DataForm(Form):
+    def __init__(self, session: Session, opener: Opener) -> None:
+        super().__init__(session, tr("Data"))
+        self.opener = opener
+        self._icons = [class_icon(session.look, label, 2) for label in (0, 1)]
+        sets = Choice(opener.choose)
+        sets.setAccessibleName(tr("Data set"))
+        self.controls["open"] = open_button = button(
+            tr("Open…"),
+            tr("Open a table or a scene. You can also drop or paste one."),
+            opener.browse,
+        )
+        self.add(
+            "data",
+            "",
+            tr("Real data, made-up data that shows one thing, or a blank canvas."),
+            sets,
+            open_button,
+            sync=lambda: sets.offer(self._sets(), session.work.origin.key),
+        )
+        self.link(
+            "data:reading",
+            tr("Check how it was read…"),
+            tr("See the file as it was read, and change the layout or a column’s role."),
+            opener.preview,
+            when=lambda: session.work.origin.file,
+        )
+        self._add_recipe()
+        self._add_classes()
+        self.note("rows", self._rows_note)
+        self.link(
+            "missing:offer",
+            tr("Keep them: fill gaps with the mean"),
+            tr("Dropping rows with a missing value loses most of this data."),
+            lambda: session.change(missing="mean"),
+            when=self._loses_most,
+        )
+        self.fold("data", tr("Missing values, test set"))
+        self.setting(
+            "missing",
+            tr("Missing"),
+            tr("What to do with a gap. Means come from the training rows."),
+        )
+        self.pick(
+            "test",
+            tr("Test on"),
+            tr(
+                "Rows that training never sees, drawn hollow. A split takes the same share of each class."
+            ),
+            self._tests,
+            lambda: _FILE if session.work.source.test is not None else session.spec.test_share,
+            self._choose_test,
+        )
+        self.whole_number(
+            "split_seed",
+            tr("Split seed"),
+            tr("Another seed holds out other rows."),
+            when=lambda: session.spec.test_share and session.work.source.test is None,
+        )
+        self.note("credit", self._credit)
+
+    def _add_recipe(self) -> None:
+        def recipe() -> Recipe:
+            return self.session.work.origin.recipe or Recipe("")
+
+        def remake(name: str, value: float, gesture: object = None) -> None:
+            try:
+                changed = msgspec.convert(msgspec.structs.asdict(recipe()) | {name: value}, Recipe)
+            except msgspec.ValidationError:
+                limits = tr(
+                    "Size runs from {least} to {most:,}, and a seed from 0.",
+                    least=MIN_SIZE,
+                    most=MAX_SIZE,
+                )
+                self.session.said.emit(limits)
+            else:
+                self.opener.generate(changed, gesture)
+
+        size, seed = (
+            self.number_entry(partial(remake, name), whole=True) for name in ("size", "seed")
+        )
+        noise = Slider(100, lambda value: remake("noise", value / 100, noise.gesture))
+        explained(seed, tr("Another seed draws other points."), tr("Seed"))
+        self.controls["recipe:seed"] = seed
+
+        def sync() -> None:
+            size.show_text(str(recipe().size))
+            seed.show_text(str(recipe().seed))
+            noise.show_value(round(recipe().noise * 100))
+
+        def generated() -> bool:
+            return self.session.work.origin.recipe is not None
+
+        self.add(
+            "recipe:size",
+            tr("Points"),
+            tr("How many points to draw."),
+            size,
+            label(tr("Seed"), "muted"),
+            seed,
+            sync=sync,
+            when=generated,
+        )
+        self.add(
+            "recipe:noise", tr("Noise"), tr("How much the classes blur."), noise, when=generated
+        )
+        seed.setFixedWidth(self.session.look.px(44))
+
+    def _add_classes(self) -> None:
+        session = self.session
+
+        def real() -> bool:
+            return session.work.origin.recipe is None and len(session.work.source.table) > 0
+
+        self.pick(
+            "target",
+            tr("Target"),
+            tr("The column that holds the classes."),
+            lambda: [
+                Option(column.name, column.name) for column in session.work.source.table.columns
+            ],
+            lambda: self._target().name,
+            lambda name: session.change(
+                **retargeted(session.work.source.table, session.spec, name)
+            ),
+            when=real,
+        )
+        self.pick(
+            "positive",
+            "y = 1",
+            tr("The positive class: h is the probability of this one."),
+            self._positives,
+            lambda: session.spec.positive,
+            self._choose_positive,
+            when=real,
+        )
+        self.pick(
+            "negative",
+            "y = 0",
+            tr("The negative class. Rows of any other class are left out."),
+            self._negatives,
+            lambda: session.spec.negative or self._only_other(),
+            lambda name: session.change(negative=name),
+            when=lambda: real() and session.spec.positive is not None,
+        )
+        self.setting(
+            "multiclass",
+            tr("Model"),
+            tr(
+                "Softmax shares one unit of probability among the classes; the other fits each against the rest."
+            ),
+            when=lambda: not session.problem.binary,
+        )
+
+    def _sets(self) -> list[Option]:
+        work = self.session.work
+        options = [Option(_FILE, work.source.table.name)] if work.origin.key == _FILE else []
+        options += [
+            Option(key, tr(each.title), tip=tr(each.credit)) for key, each in BUNDLED.items()
+        ]
+        tip = tr("Downloaded once from the UCI Machine Learning Repository.")
+        options.append(Option("colic", tr("Horse colic (download)"), tip=tip))
+        options += [Option(key, tr(shape.title)) for key, shape in SHAPES.items()]
+        return [*options, Option("blank", tr("Blank canvas"))]
+
+    def _credit(self) -> str:
+        key = self.session.work.origin.key
+        return tr("Data: {credit}", credit=tr(BUNDLED[key].credit)) if key in BUNDLED else ""
+
+    def _target(self) -> Column:
+        return self.session.work.source.table.column(self.session.spec.target)
+
+    def _labels(self) -> list[str]:
+        spec = self.session.spec
+        chosen = [name for name in (spec.positive, spec.negative) if name is not None]
+        return list(dict.fromkeys([*self._target().labels[:_MOST_LABELS], *chosen]))
+
+    def _only_other(self) -> str | None:
+        others = [name for name in self._labels() if name != self.session.spec.positive]
+        return others[0] if len(others) == 1 else None
+
+    def _positives(self) -> list[Option]:
+        options = [Option(name, name, self._icons[1]) for name in self._labels()]
+        if 2 < len(options) <= MAX_CLASSES or self.session.spec.positive is None:
+            options.append(Option(None, tr("All {count} classes", count=len(options))))
+        return options
+
+    def _negatives(self) -> list[Option]:
+        names = [name for name in self._labels() if name != self.session.spec.positive]
+        rest = [Option(None, tr("the rest"), self._icons[0])] if len(names) > 1 else []
+        return [Option(name, name, self._icons[0]) for name in names] + rest
+
+    def _choose_positive(self, name: str | None) -> None:
+        spec = self.session.spec
+        swapped = spec.positive if name == spec.negative else spec.negative
+        self.session.change(positive=name, negative=None if name is None else swapped)
+
+    def _rows_note(self) -> str:
+        problem = self.session.problem
+        data, total = problem.data, len(problem.source.table)
+        edits = problem.spec.edits
+        if data.tested:
+            parts = [
+                tr(
+                    "{train:,} training and {test:,} test rows.",
+                    train=data.trained,
+                    test=data.tested,
+                )
+            ]
+        elif data.trained == total or edits:
+            parts = [tr("{count:,} rows.", count=data.trained)]
+        else:
+            parts = [tr("{count:,} of {total:,} rows.", count=data.trained, total=total)]
+        if data.dropped:
+            parts.append(tr("{count:,} dropped for a missing value.", count=data.dropped))
+        if data.filled:
+            parts.append(tr("Gaps filled: {count:,}.", count=data.filled))
+        if edits:
+            parts.append(tr("Edited by hand: {count:,}.", count=len(edits)))
+        return " ".join(parts + [tr_message(note) for note in data.notes])
+
+    def _loses_most(self) -> bool:
+        data = self.session.problem.data
+        return self.session.spec.missing == "drop" and data.dropped > data.trained
+
+    def _tests(self) -> list[Option]:
+        test = self.session.work.source.test
+        shares = sorted({0.2, 0.3, 0.5, self.session.spec.test_share} - {0.0})
+        options = [Option(0.0, tr("No test set"))]
+        options += [
+            Option(share, tr("{percent}% of the rows", percent=short(100 * share, 3)))
+            for share in shares
+        ]
+        options += [] if test is None else [Option(_FILE, test.name)]
+        return [*options, Option(_OPEN, tr("A file…"))]
+
+    def _choose_test(self, choice: float | str) -> None:
+        session = self.session
+        if choice == _OPEN:
+            self.opener.browse_for_test()
+            self.sync()
+        elif choice != _FILE:
+            work = session.work.but(test_share=choice)
+            session.propose(replace(work, source=Source(work.source.table)))

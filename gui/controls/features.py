@@ -1,0 +1,162 @@
+"""Which columns the model sees, and in what form."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem
+
+from logitscope.engine.spec import MAX_DEGREE
+from logitscope.engine.tables.table import Column
+from logitscope.gui.controls.form import Form
+from logitscope.gui.language import tr, tr_message
+from logitscope.gui.session import Session
+from logitscope.gui.widgets import Item, Option, as_tip, button, menu_button, reached_by_tab
+
+
+class FeaturesForm(Form):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, tr("Features"))
+        for axis, (name, title, tip) in enumerate(
+            (
+                ("across", tr("Across"), tr("The feature x₁, on the horizontal axis.")),
+                (
+                    "up",
+                    tr("Up"),
+                    tr("The feature x₂, on the vertical axis. With none, you see the S-curve."),
+                ),
+            )
+        ):
+            self.pick(
+                name,
+                title,
+                tip,
+                partial(self._axis_options, axis),
+                partial(self._on_axis, axis),
+                partial(self._choose_axis, axis),
+                when=lambda: len(session.spec.features) <= 2,
+            )
+        self.note("features:count", self._count)
+        self.setting(
+            "scale",
+            tr("Scaling"),
+            tr(
+                "Standardising gives each term mean 0 and spread 1. Without a penalty the best boundary is the same, but far quicker to reach."
+            ),
+        )
+        self.fold("features", tr("More features, curves"))
+        self._add_list()
+        self.pick(
+            "degree",
+            tr("Degree"),
+            tr("Powers and products of the features let the boundary curve."),
+            lambda: (
+                [Option(1, tr("1: straight"))]
+                + [Option(d, tr("{degree}: curved", degree=d)) for d in range(2, MAX_DEGREE + 1)]
+            ),
+            lambda: session.spec.degree,
+            lambda degree: session.change(degree=degree),
+        )
+        intercept = reached_by_tab(QCheckBox(tr("Intercept θ₀")))
+        intercept.clicked.connect(lambda on: session.change(intercept=on))
+        self.add(
+            "intercept",
+            "",
+            tr("Without it, the boundary must pass through the origin."),
+            intercept,
+            sync=lambda: intercept.setChecked(session.spec.intercept),
+        )
+
+    def _add_list(self) -> None:
+        self.list = reached_by_tab(QListWidget())
+        self.list.setUniformItemSizes(True)
+        self.list.setAccessibleName(tr("Features"))
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.itemChanged.connect(self._ticked)
+        self._listed: list[Column] = []
+        self.add(
+            "features", "", tr("Tick the columns to learn from."), self.list, sync=self._sync_list
+        )
+        self.controls["features:two"] = two = button(
+            tr("Two"), tr("Keep only the first two."), self._keep_two, "link"
+        )
+        self.controls["features:categories"] = categories = menu_button(
+            tr("As categories"),
+            tr("Numbers that are really labels, such as a rank, get a term for each value."),
+            self._categories,
+        )
+        every = button(tr("All"), tr("Use every usable column."), self._use_all, "link")
+        self.add("features:all", "", "", every, two, categories)
+
+    def _columns(self) -> list[Column]:
+        table = self.session.work.source.table
+        target = table.column(self.session.spec.target)
+        return [column for column in table.columns if column is not target]
+
+    def _usable(self) -> list[str]:
+        return [column.name for column in self._columns() if column.role != "ignored"]
+
+    def _count(self) -> str:
+        problem = self.session.problem
+        features, terms = len(problem.data.features), len(problem.terms)
+        if features <= 2 and terms == features + 1:
+            return ""
+        count = tr("{features:,} features make {terms:,} terms.", features=features, terms=terms)
+        return count if problem.spec.intercept else tr("{count} No intercept.", count=count)
+
+    def _axis_options(self, axis: int) -> list[Option]:
+        names = dict.fromkeys([*self._usable(), *self.session.spec.features])
+        return [Option(name, name) for name in names] + [Option(None, tr("None"))] * axis
+
+    def _on_axis(self, axis: int) -> str | None:
+        return (*self.session.spec.features, None)[axis]
+
+    def _choose_axis(self, axis: int, name: str | None) -> None:
+        chosen = [self._on_axis(0), self._on_axis(1)]
+        if name == chosen[1 - axis]:
+            chosen.reverse()
+        chosen[axis] = name
+        self.session.change(features=[each for each in chosen if each is not None])
+
+    def _sync_list(self) -> None:
+        columns, used = self._columns(), set(self.session.spec.features)
+        self.list.blockSignals(True)
+        if columns != self._listed:
+            self._listed = columns
+            self.list.clear()
+            for column in columns:
+                item = QListWidgetItem(column.name, self.list)
+                item.setToolTip(as_tip(" ".join([column.name, *map(tr_message, column.notes)])))
+                if column.role == "ignored":
+                    item.setForeground(self.session.look.colour("muted"))
+            self.list.setFixedHeight(min(len(columns), 6) * self.session.look.px(20) + 8)
+        for row, column in enumerate(columns):
+            self.list.item(row).setCheckState(
+                Qt.CheckState.Checked if column.name in used else Qt.CheckState.Unchecked
+            )
+        self.list.blockSignals(False)
+
+    def _ticked(self, item: QListWidgetItem) -> None:
+        features = [name for name in self.session.spec.features if name != item.text()]
+        self.session.change(
+            features=features + [item.text()] * (item.checkState() == Qt.CheckState.Checked)
+        )
+
+    def _use_all(self) -> None:
+        self.session.change(features=self._usable())
+
+    def _keep_two(self) -> None:
+        self.session.change(
+            features=list(dict.fromkeys([*self.session.spec.features, *self._usable()]))[:2]
+        )
+
+    def _categories(self) -> Iterator[Item]:
+        spec = self.session.spec
+        for column in self._columns():
+            if column.levels is None and column.name in spec.features:
+                toggled = sorted({*spec.categorical} ^ {column.name})
+                yield Item(
+                    column.name,
+                    partial(self.session.change, categorical=toggled),
+                    column.name in spec.categorical,
+                )

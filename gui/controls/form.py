@@ -1,0 +1,214 @@
+"""A column of labelled controls, each kept in step with the spec and hidden when it does not apply."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import log10
+
+from PySide6.QtWidgets import QWidget
+
+from logitscope.engine.digits import parse, short
+from logitscope.gui.language import tr
+from logitscope.gui.session import Session
+from logitscope.gui.widgets import (
+    Choice,
+    Entry,
+    Option,
+    Slider,
+    across,
+    button,
+    down,
+    explained,
+    framed,
+    label,
+)
+from logitscope.gui.wording import CHOICES
+
+When = Callable[[], object]
+_PER_DECADE = 40
+
+
+def always() -> bool:
+    return True
+
+
+@dataclass
+class _Row:
+    name: str  # what a lesson calls it
+    widget: QWidget
+    sync: Callable[[], object] | None
+    when: When
+    fold: str | None
+
+
+class Form(QWidget):
+    def __init__(self, session: Session, title: str) -> None:
+        super().__init__()
+        self.session = session
+        self.controls: dict[str, QWidget] = {}
+        self._rows: list[_Row] = []
+        self._fold: str | None = None
+        self._heading = across(label(title, "title"), None)
+        self._column = down(self._heading, spacing=session.look.px(4))
+        self.setLayout(self._column)
+        session.changed.connect(self.sync)
+
+    def sync(self) -> None:
+        session, shown = self.session, False
+        for row in self._rows:
+            unfolded = row.fold is None or row.fold in session.unfolded or session.only is not None
+            visible = bool(unfolded and session.shows(row.name) and row.when())
+            if visible and row.sync:
+                row.sync()
+            row.widget.setVisible(visible)
+            shown |= visible
+        self.setHidden(not shown)
+
+    def add(
+        self,
+        name: str,
+        title: str,
+        tip: str,
+        control: QWidget,
+        *beside: QWidget,
+        before: QWidget | None = None,
+        sync: Callable[[], object] | None = None,
+        when: When = always,
+    ) -> None:
+        self.controls[name] = control
+        if tip:
+            explained(control, tip, title or control.accessibleName())
+        row = across(control, *beside, spacing=6)
+        row.setStretch(0, 1)
+        if before:
+            row.insertWidget(0, before)
+        if title:
+            heading = explained(label(title, "muted"), tip)
+            heading.setMinimumWidth(self.session.look.px(66))
+            heading.setBuddy(control)
+            row.insertWidget(0, heading)
+        self._rows.append(_Row(name.partition(":")[0], framed(row), sync, when, self._fold))
+        self._column.addWidget(self._rows[-1].widget)
+
+    def beside_title(self, name: str, control: QWidget, sync: Callable[[], object]) -> None:
+        self.controls[name] = control
+        self._heading.addWidget(control)
+        self._rows.append(_Row(name, control, sync, always, None))
+
+    def fold(self, name: str, title: str) -> None:
+        """The rows added after this are folded away until they are asked for."""
+        session = self.session
+
+        def toggle() -> None:
+            session.unfolded ^= {name}
+            self.sync()
+
+        header = button(title, tr("Show or hide more settings."), toggle, "quiet")
+
+        def sync() -> None:
+            header.setText(f"{'▾' if name in session.unfolded else '▸'} {title}")
+
+        self.add(f"fold:{name}", "", "", header, sync=sync)
+        self._fold = name
+
+    def note(self, name: str, text: Callable[[], str]) -> None:
+        note = label(role="note", wrap=True)
+        self.add(name, "", "", note, sync=lambda: note.setText(text()), when=text)
+
+    def link(self, name: str, text: str, tip: str, act: Callable[[], object], when: When) -> None:
+        self.add(name, "", "", button(text, tip, act, "link"), when=when)
+
+    def pick(
+        self,
+        name: str,
+        title: str,
+        tip: str,
+        options: Callable[[], list[Option]],
+        current: Callable[[], object],
+        chosen: Callable[..., object],
+        when: When = always,
+    ) -> Choice:
+        choice = Choice(chosen)
+        self.add(
+            name, title, tip, choice, sync=lambda: choice.offer(options(), current()), when=when
+        )
+        return choice
+
+    def setting(self, name: str, title: str, tip: str, when: When = always) -> None:
+        """A choice among the values of one of the spec's settings."""
+        session = self.session
+
+        def options() -> list[Option]:
+            # Online learning is entered by clicking points, not from this list.
+            offered = (v for v in CHOICES[name] if v != "online" or session.spec.order == v)
+            return [Option(value, tr(CHOICES[name][value])) for value in offered]
+
+        self.pick(
+            name,
+            title,
+            tip,
+            options,
+            lambda: getattr(session.spec, name),
+            lambda value: session.change(**{name: value}),
+            when,
+        )
+
+    def number_entry(self, entered: Callable[[float], object], whole: bool = False) -> Entry:
+        def read(text: str) -> None:
+            try:
+                value = float(text.replace(",", "")) if whole else parse(text)
+                if whole and not value.is_integer():
+                    raise ValueError(text)
+            except ValueError:
+                wanted = tr("“{text}” is not a whole number.", text=text)
+                self.session.said.emit(
+                    wanted if whole else tr("“{text}” is not a number.", text=text)
+                )
+            else:
+                entered(int(value) if whole else value)
+
+        return Entry(read)
+
+    def whole_number(self, name: str, title: str, tip: str, when: When = always) -> None:
+        session = self.session
+        entry = self.number_entry(lambda value: session.change(**{name: value}), whole=True)
+        self.add(
+            name,
+            title,
+            tip,
+            entry,
+            sync=lambda: entry.show_text(str(getattr(session.spec, name))),
+            when=when,
+        )
+
+    def log_slider(
+        self,
+        name: str,
+        title: str,
+        tip: str,
+        decades: tuple[int, int],
+        value: Callable[[], float],
+        *beside: QWidget,
+        when: When = always,
+    ) -> None:
+        """A setting that spans orders of magnitude: typed exactly, or dragged live."""
+        session, (low, high) = self.session, decades
+        entry = self.number_entry(lambda typed: session.change(**{name: typed}))
+        entry.setFixedWidth(session.look.px(66))
+
+        def moved(position: int) -> None:
+            rounded = float(f"{10 ** (low + position / _PER_DECADE):.2g}")
+            session.change(slider.gesture, **{name: rounded})
+
+        slider = Slider((high - low) * _PER_DECADE, moved)
+        slider.setSingleStep(2)
+
+        def sync() -> None:
+            entry.show_text(short(value(), 9))
+            slider.show_value(round((log10(max(value(), 1e-300)) - low) * _PER_DECADE))
+
+        heading = label(title, "muted")
+        self.add(
+            f"{name}:title", "", tip, heading, *beside, explained(entry, tip, title), when=when
+        )
+        self.add(name, "", "", explained(slider, tip, title), sync=sync, when=when)
+        self.controls[f"{name}:entry"] = entry

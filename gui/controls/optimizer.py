@@ -1,0 +1,217 @@
+"""How the objective is climbed. An optimizer's own controls follow from its class."""
+
+import re
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox
+
+from logitscope.engine.digits import parse, short
+from logitscope.engine.optimizers import OPTIMIZERS, Knob, Optimizer
+from logitscope.engine.spec import PRESET_NOTES, PRESETS, preset_of
+from logitscope.gui.controls.form import Form
+from logitscope.gui.language import tr
+from logitscope.gui.session import Session
+from logitscope.gui.widgets import Choice, Entry, Option, explained, reached_by_tab
+from logitscope.gui.wording import CHOICES, optimizer_name
+
+
+class OptimizerForm(Form):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, tr("Optimizer"))
+        presets = Choice(self._apply_preset, quiet=True)
+        self.beside_title(
+            "preset",
+            explained(
+                presets, tr("Settings from a textbook or a lab, for any data."), tr("Preset")
+            ),
+            lambda: presets.offer(self._presets(), preset_of(session.spec)),
+        )
+        self.pick(
+            "optimizer",
+            "",
+            tr("The rule that turns the gradient into a step."),
+            lambda: [
+                Option(key, optimizer_name(key, session.view.descent), tip=tr(kind.tip))
+                for key, kind in OPTIMIZERS.items()
+            ],
+            lambda: session.spec.optimizer,
+            self._choose_optimizer,
+        ).setAccessibleName(tr("Optimizer"))
+        self.controls["rate:safe"] = self.safe = reached_by_tab(QCheckBox(tr("safe")))
+        explained(self.safe, tr("Let α follow the data: a rate that cannot overshoot."))
+        self.safe.clicked.connect(self._toggle_safe)
+        self.log_slider(
+            "rate",
+            tr("Learning rate α"),
+            tr("The length of a step. Too small crawls; too large overshoots."),
+            (-5, 3),
+            self._rate,
+            self.safe,
+        )
+        self._add_start()
+        self._add_stop()
+        self.link(
+            "order:online",
+            tr("Stop learning online"),
+            tr("Train on all the points again, not only on those clicked."),
+            self._leave_online,
+            when=self._online,
+        )
+        self.fold("optimizer", tr("Schedule, penalty, seed"))
+        self._add_schedule()
+        self.setting(
+            "penalty",
+            tr("Penalty"),
+            tr("A price on large θ. L2 shrinks them all; L1 sets some to exactly zero."),
+        )
+        self.log_slider(
+            "strength",
+            tr("Strength λ"),
+            tr("The price. The intercept never pays it. scikit-learn’s C is 1 / (mλ)."),
+            (-5, 1),
+            lambda: session.spec.strength,
+            when=lambda: session.spec.penalty != "none",
+        )
+        self.whole_number(
+            "seed",
+            tr("Seed"),
+            tr("The same seed gives the same random start and the same order of rows."),
+            when=lambda: self._kind().rows != "all" or session.spec.start == "random",
+        )
+
+    def sync(self) -> None:
+        self.safe.setChecked(self.session.spec.rate is None)
+        super().sync()
+
+    def _add_start(self) -> None:
+        session = self.session
+        self.pick(
+            "start",
+            tr("Start"),
+            tr("θ at step 0. It changes the path, but never the optimum."),
+            lambda: [Option(value, tr(text)) for value, text in CHOICES["start"].items()],
+            lambda: session.spec.start,
+            self._choose_start,
+        )
+        typed = Entry(self._type_start)
+        self.add(
+            "start:typed",
+            "θ =",
+            tr("One number for each θ, in the data’s own units, with spaces between."),
+            typed,
+            sync=lambda: typed.show_text(" ".join(map(short, session.spec.typed))),
+            when=lambda: session.spec.start == "typed",
+        )
+
+    def _add_stop(self) -> None:
+        session = self.session
+        limit = self.number_entry(lambda value: session.change(limit=value), whole=True)
+        limit.setFixedWidth(session.look.px(70))
+        self.controls["stop:limit"] = explained(
+            limit, tr("How many steps or epochs."), tr("Length")
+        )
+        unit = Choice(lambda stop: session.change(stop=stop))
+
+        def sync() -> None:
+            unit.offer(
+                [Option(value, tr(text)) for value, text in CHOICES["stop"].items()],
+                session.spec.stop,
+            )
+            limit.show_text(str(session.spec.limit))
+            limit.setVisible(session.spec.stop != "convergence")
+
+        tip = tr("When the run ends. An epoch is as many rows as the data has.")
+        self.add(
+            "stop", tr("Stop"), tip, unit, before=limit, sync=sync, when=lambda: not self._online()
+        )
+
+    def _add_schedule(self) -> None:
+        self.setting(
+            "decay",
+            tr("Schedule"),
+            tr("A shrinking α lets noisy steps settle. i counts the steps within an epoch."),
+        )
+        self.setting(
+            "gradient",
+            tr("Gradient"),
+            tr("The sum is the mean times the number of rows, so it needs a smaller α."),
+            when=lambda: self._kind().rows != "one" and not self._kind().follows_curvature,
+        )
+        self.setting(
+            "order",
+            tr("Rows"),
+            tr("The order in which steps visit the rows."),
+            when=lambda: self._kind().rows != "all",
+        )
+        self.whole_number(
+            "batch_size",
+            tr("Batch size"),
+            tr("How many rows each step sees."),
+            when=lambda: self._kind().rows == "some",
+        )
+        for key, kind in OPTIMIZERS.items():
+            for name, knob in kind.knobs.items():
+                self._add_knob(key, name, knob)
+
+    def _add_knob(self, optimizer: str, name: str, knob: Knob) -> None:
+        session = self.session
+        entry = self.number_entry(partial(self._turn_knob, name))
+        self.add(
+            f"knobs:{name}",
+            knob.symbol,
+            tr(knob.tip),
+            entry,
+            sync=lambda: entry.show_text(short(dict(session.spec.knobs).get(name, knob.default))),
+            when=lambda: session.spec.optimizer == optimizer,
+        )
+
+    def _kind(self) -> type[Optimizer]:
+        return OPTIMIZERS.get(self.session.spec.optimizer, Optimizer)
+
+    def _online(self) -> bool:
+        return self.session.spec.order == "online"
+
+    def _rate(self) -> float:
+        return self.session.spec.rate or self.session.lineup.runs[0].schedule.safe_rate
+
+    def _presets(self) -> list[Option]:
+        options = [Option(name, name, tip=tr(PRESET_NOTES[name])) for name in PRESETS]
+        return options if preset_of(self.session.spec) else [Option(None, tr("Presets")), *options]
+
+    def _apply_preset(self, name: str | None) -> None:
+        self.session.change(**PRESETS.get(name or "", {}))
+
+    def _choose_optimizer(self, key: str) -> None:
+        """α carries over among the plain gradient rules; to the others it means something else."""
+        alike = OPTIMIZERS[key].direction is self._kind().direction
+        self.session.change(optimizer=key, **({} if alike else {"rate": None, "decay": "none"}))
+
+    def _toggle_safe(self) -> None:
+        self.session.change(rate=self._rate() if self.session.spec.rate is None else None)
+
+    def _choose_start(self, start: str) -> None:
+        if start == "typed" and self.session.spec.start != "typed":
+            self.session.change(start=start, typed=self.session.snapshot.own_theta.ravel().tolist())
+        else:
+            self.session.change(start=start)
+
+    def _type_start(self, text: str) -> None:
+        words = text.strip("()[]").replace(";", " ")
+        # "1,5 2,5" has decimal commas; in "1, 2" and "1,2" they separate.
+        decimal_commas = " " in words and not re.search(r",\s|,[^\s]*[,.]|\.[^\s]*,", words)
+        try:
+            typed = [
+                parse(word)
+                for word in (words if decimal_commas else words.replace(",", " ")).split()
+            ]
+        except ValueError:
+            self.session.said.emit(tr("“{text}” is not a list of numbers.", text=text))
+        else:
+            self.session.change(typed=typed)
+
+    def _turn_knob(self, name: str, value: float) -> None:
+        self.session.change(knobs=sorted((dict(self.session.spec.knobs) | {name: value}).items()))
+
+    def _leave_online(self) -> None:
+        self.session.look_at(tool="look")
+        self.session.change(order="shuffle")

@@ -1,0 +1,92 @@
+"""The left column: the controls and, during a lesson, its page above those that it shows."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from logitscope.engine.studies import RACES
+from logitscope.gui.controls.data import DataForm
+from logitscope.gui.controls.features import FeaturesForm
+from logitscope.gui.controls.optimizer import OptimizerForm
+from logitscope.gui.desk import Desk
+from logitscope.gui.language import tr
+from logitscope.gui.panels.lesson import LessonBar, LessonPage
+from logitscope.gui.widgets import Item, across, button, down, framed, menu_button, scrolling
+
+
+class Settings(QWidget):
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.session, self.tutor = session, tutor = desk.session, desk.tutor
+        self.forms = [DataForm(session, desk.opener), FeaturesForm(session), OptimizerForm(session)]
+        self.keep = button(
+            tr("Keep this run to compare"),
+            tr("Pin this run, change a setting, and watch both."),
+            session.pin,
+        )
+        self.races = menu_button(
+            tr("Race"),
+            tr("Ready-made comparisons, on this data."),
+            lambda: [
+                Item(tr(title), partial(session.start_race, name)) for name, title in RACES.items()
+            ],
+            role="",
+        )
+        self.wording = button(
+            "",
+            tr("Only the words and signs change. θ is the same in both."),
+            lambda: session.look_at(descent=not session.view.descent),
+        )
+        self._compare = framed(across(self.keep, self.races, spacing=6))
+        self.page: LessonPage | None = None
+        self.bar: LessonBar | None = None
+        self._column = down(*self.forms, self.wording, None, spacing=session.look.px(10))
+        self._column.setContentsMargins(12, 10, 10, 4)
+        self.area = scrolling(self._column)
+        self._foot = down(self._compare, spacing=8)
+        self._foot.setContentsMargins(12, 2, 10, 10)
+        self.setLayout(down(framed(down(self.area, self._foot, spacing=0), "card")))
+        session.changed.connect(self._sync)
+        tutor.turned.connect(self._turn)
+        tutor.progressed.connect(self._scroll_soon)
+        self._scroller = QTimer(self, singleShot=True, interval=30)
+        self._scroller.timeout.connect(self._scroll)
+        self._turn()
+
+    def control(self, name: str) -> QWidget:
+        return next(form.controls[name] for form in self.forms if name in form.controls)
+
+    def _sync(self) -> None:
+        session = self.session
+        self._compare.setVisible(session.shows("compare"))
+        self.wording.setVisible(session.only is not None and session.shows("wording"))
+        self.wording.setText(
+            tr("Speak of ascending ℓ") if session.view.descent else tr("Speak of descending J")
+        )
+
+    def _turn(self) -> None:
+        if self.page and self.bar:
+            self.tutor.progressed.disconnect(self.page.refresh)
+            for old in (self.page, self.bar):
+                old.hide()
+                old.deleteLater()
+        self.page = self.bar = None
+        if self.tutor.lesson:
+            self.page, self.bar = LessonPage(self.tutor), LessonBar(self.tutor)
+            self._column.insertWidget(0, self.page)
+            self._foot.addWidget(self.bar)
+        look = self.session.look
+        self.setFixedWidth(look.px(330 if self.page else 262))
+        self.setHidden(look.presenting and not self.page)
+        self.area.verticalScrollBar().setValue(0)
+        for form in self.forms:
+            form.sync()
+        self._sync()
+
+    def _scroll_soon(self) -> None:
+        self._scroller.start()
+
+    def _scroll(self) -> None:
+        if self.page:
+            self.area.ensureWidgetVisible(self.page.latest, 0, 10)

@@ -1,0 +1,79 @@
+"""Type in a point and see it classified, at whatever step the cursor is."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
+
+from logitscope.engine.digits import number, parse, short
+from logitscope.engine.messages import InputError
+from logitscope.engine.predictions import Predictions, new_rows
+from logitscope.engine.tables.table import Column, Table
+from logitscope.gui.language import tr, tr_message
+from logitscope.gui.session import Session
+from logitscope.gui.widgets import Choice, Option, across, button, down, label, scrolling
+from logitscope.gui.wording import class_names
+
+
+class NewPointDialog(QDialog):
+    def __init__(self, session: Session, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.session, data = session, session.problem.data
+        self._features = data.features
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(tr("New point"))
+        self.inputs: list[QLineEdit | Choice] = []
+        form = QFormLayout()
+        means = dict(zip(data.names, data.means, strict=True))
+        for feature in data.features:
+            if feature.levels is None:
+                self.inputs.append(entry := QLineEdit(short(means[feature.name], 4)))
+                entry.textEdited.connect(self._classify)
+            else:
+                self.inputs.append(choice := Choice(self._classify))
+                choice.offer([Option(level, level) for level in feature.levels], feature.levels[0])
+            self.inputs[-1].setAccessibleName(feature.name)
+            form.addRow(label(feature.name[:40]), self.inputs[-1])
+        self.answer = label(role="strong", wrap=True)
+        close = button(tr("Close"), tr("The point stays on the plot."), self.close)
+        self.setLayout(
+            down(scrolling(form), self.answer, across(None, close), spacing=8, margin=14)
+        )
+        self.resize(session.look.px(360), session.look.px(min(130 + 36 * len(self.inputs), 480)))
+        self._classify()
+        session.moved.connect(self._answer)
+
+    def _classify(self, _: object = None) -> None:
+        session, columns = self.session, []
+        try:
+            for feature, given in zip(self._features, self.inputs, strict=True):
+                value = given.currentIndex() if isinstance(given, Choice) else parse(given.text())
+                columns.append(Column(feature.name, np.array([value], float), feature.levels))
+            session.new_rows = new_rows(session.problem, Table("", tuple(columns), ""))
+        except ValueError:
+            session.new_rows = None
+            self.answer.setText(tr("“{name}” needs a number.", name=feature.name))
+        except InputError as error:
+            session.new_rows = None
+            self.answer.setText(tr_message(error.message))
+        session.show()
+        self._answer()
+
+    def _answer(self) -> None:
+        session = self.session
+        if session.problem.data.features != self._features:
+            self.close()
+        elif session.new_rows:
+            point, names = (
+                Predictions.of(session.snapshot, session.new_rows),
+                class_names(session.problem),
+            )
+            predicted = names[point.predicted[0]]
+            self.answer.setText(
+                tr(
+                    "Predicted: {name}. z = {z}, and the probability of {positive} is {h}.",
+                    name=predicted,
+                    z=number(point.z[0]),
+                    positive=names[1] if session.problem.binary else predicted,
+                    h=number(point.probability[0]),
+                )
+            )

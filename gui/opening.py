@@ -1,0 +1,234 @@
+"""Getting data into the window. Until it has been read and trained on, the old work stands."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QMimeData
+
+from logitscope.engine.defaults import blank_scene, bundled_spec, default_spec
+from logitscope.engine.jobs import Job, job_of
+from logitscope.engine.messages import InputError, Message
+from logitscope.engine.predictions import NewRows, new_rows
+from logitscope.engine.problem import Problem
+from logitscope.engine.scene import SUFFIX, Scene, open_scene
+from logitscope.engine.spec import PRESETS, Source
+from logitscope.engine.tables.bundled import BUNDLED, bundled_table
+from logitscope.engine.tables.generated import SHAPES, Recipe, generated_table
+from logitscope.engine.tables.layout import Layout
+from logitscope.engine.tables.reading import Pasted, reading
+from logitscope.engine.tables.table import Table
+from logitscope.gui.language import tr, tr_message
+from logitscope.gui.preferences import Preferences, own_folder
+from logitscope.gui.saving import Saver
+from logitscope.gui.session import Refused
+from logitscope.gui.work import Origin
+
+_TABLES = "*.csv *.tsv *.txt *.tab *.dat *.data *.test *.arff *.xlsx *.xlsm *.xls *.ods"
+
+
+def _classifying(problem: Problem, path: Path) -> Job[tuple[Problem, NewRows]]:
+    table = yield from reading(path)
+    return problem, new_rows(problem, table)
+
+
+class Opener:
+    def __init__(self, saver: Saver, preferences: Preferences) -> None:
+        self.saver, self.preferences = saver, preferences
+        self.session, self.notices, self.prompts = saver.session, saver.notices, saver.prompts
+
+    def choose(self, key: str) -> None:
+        """An entry of the data menu."""
+        session = self.session
+        if key == "colic":
+            self._download_colic()
+        elif key in SHAPES:
+            recipe = session.work.origin.recipe
+            table = generated_table(recipe := Recipe(key, recipe.size) if recipe else Recipe(key))
+            self._show(Scene(Source(table), default_spec(table)), Origin(key, recipe))
+        elif key in BUNDLED:
+            self._show(Scene(Source(bundled_table(key)), bundled_spec(key)), Origin(key))
+        elif key == "blank":
+            self._show(blank_scene(), Origin(key))
+        session.changed.emit()
+
+    def generate(self, recipe: Recipe, gesture: object = None) -> None:
+        """The same kind of data with another size, noise or seed. The settings and cursor stay."""
+
+        def show(table: Table) -> None:
+            work = self.session.work
+            if work.origin.key == recipe.shape:
+                work = replace(
+                    work.but(edits=()), source=Source(table), origin=Origin(recipe.shape, recipe)
+                )
+                self.session.propose(work, gesture)
+
+        self.session.worker.keep_up(
+            "generate", job_of(generated_table, recipe), show, recipe.size <= 20_000
+        )
+
+    def browse(self) -> None:
+        kinds = f"{tr('Tables and scenes')} ({_TABLES} *{SUFFIX})"
+        if path := self.prompts.file_to_open(tr("Open"), kinds):
+            self.open(path)
+
+    def browse_for_lesson(self) -> None:
+        if path := self.prompts.file_to_open(tr("Open a lesson"), f"{tr('Lessons')} (*.toml)"):
+            self.saver.tutor.start(path)
+
+    def open(self, source: Path | Pasted, layout: Layout | None = None) -> None:
+        suffix = source.suffix.casefold() if isinstance(source, Path) else ""
+        doing = (
+            tr("Reading “{name}”…", name=source.name)
+            if isinstance(source, Path)
+            else tr("Reading…")
+        )
+        if isinstance(source, Path) and suffix == ".toml":
+            self.saver.tutor.start(source)
+        elif isinstance(source, Path) and suffix == SUFFIX:
+            self.notices.run(
+                "open", doing, job_of(open_scene, source), partial(self._scene_read, source)
+            )
+        else:
+            read, failed = (
+                partial(self._table_read, source, layout),
+                partial(self._refused, source, layout),
+            )
+            self.notices.run("open", doing, reading(source, layout), read, failed)
+
+    def take(self, content: QMimeData) -> None:
+        """What was dropped or pasted: a file, or cells from a spreadsheet."""
+        files = [url.toLocalFile() for url in content.urls() if url.isLocalFile()]
+        if files:
+            self.open(Path(files[0]))
+        elif content.text().strip():
+            self.open(Pasted(content.text()))
+        else:
+            self.notices.say(tr("There is no table to paste. Copy some cells first."), briefly=True)
+
+    def preview(
+        self,
+        source: Path | Pasted | None = None,
+        layout: Layout | None = None,
+        problem: Message | None = None,
+    ) -> None:
+        from logitscope.gui.dialogs.preview import PreviewDialog
+
+        if source is None:
+            source, layout = self.session.work.origin.file, self.session.work.origin.layout
+        if source is not None:
+            dialog = PreviewDialog(
+                source, self.prompts.window, layout, worker=self.session.worker, problem=problem
+            )
+            dialog.chosen.connect(partial(self.open, source))
+            dialog.finished.connect(dialog.deleteLater)
+            dialog.show()
+
+    def browse_for_test(self) -> None:
+        def attach(test: Table) -> None:
+            work = self.session.work.but(test_share=0.0)
+            self.session.propose(replace(work, source=Source(work.source.table, test)))
+
+        if path := self._table_path(tr("Open a test file")):
+            self.notices.run("open", tr("Reading “{name}”…", name=path.name), reading(path), attach)
+
+    def browse_to_classify(self) -> None:
+        def show(result: tuple[Problem, NewRows]) -> None:
+            problem, rows = result
+            if problem.data.features == self.session.problem.data.features:
+                self.session.new_rows = rows
+                self.session.look_at(left="predictions")
+            if rows.notes:
+                self.notices.say(" ".join(map(tr_message, rows.notes)))
+
+        if path := self._table_path(tr("Open a file to classify")):
+            doing = tr("Reading “{name}”…", name=path.name)
+            self.notices.run("open", doing, _classifying(self.session.problem, path), show)
+
+    def _table_path(self, title: str) -> Path | None:
+        return self.prompts.file_to_open(title, f"{tr('Tables')} ({_TABLES})")
+
+    def _show(
+        self, scene: Scene, origin: Origin, keep_view: bool = True, refused: Refused | None = None
+    ) -> None:
+        session, tutor = self.session, self.saver.tutor
+        if origin.key == "file":
+            tutor.leave()
+        if self.saver.unsaved and not tutor.lesson:
+            self.notices.say(
+                tr("Your earlier work is not saved. Undo brings it back."),
+                (tr("Undo"), session.undo),
+            )
+        if keep_view:
+            kept = {
+                name: getattr(session.view, name)
+                for name in ("descent", "speed", "main", "left", "right")
+            }
+            scene = Scene(scene.source, scene.spec, view=scene.view.but(**kept))
+        session.show_scene(scene, origin, refused)
+
+    def _scene_read(self, path: Path, scene: Scene) -> None:
+        self.preferences.remember(path)
+        self._show(scene, Origin(), keep_view=False)
+        self.saver.saved = self.session.work
+
+    def _table_read(self, source: Path | Pasted, layout: Layout | None, table: Table) -> None:
+        if isinstance(source, Path):
+            self.preferences.remember(source)
+        else:
+            table = replace(table, name=tr(table.name))
+        spec = default_spec(table)
+        origin = Origin(file=source, layout=layout, only_copy=isinstance(source, Pasted))
+        if len(spec.features) > 2:
+            self.session.unfolded.add("features")
+        self._show(
+            Scene(Source(table), spec),
+            origin,
+            refused=partial(self._untrainable, Scene(Source(table), spec), origin),
+        )
+
+    def _untrainable(self, scene: Scene, origin: Origin, error: Exception) -> None:
+        """The table was read, but its first guesses cannot be trained on."""
+        table, spec = scene.source.table, scene.spec
+        gaps = sum(np.isnan(table.column(name).values) for name in spec.features)
+        if isinstance(error, InputError) and spec.features and np.mean(gaps > 0) > 0.5:
+            filled = Scene(scene.source, spec.but(missing="mean"))
+            self.notices.say(
+                tr_message(error.message),
+                (tr("Fill gaps with the mean"), partial(self._show, filled, origin)),
+            )
+        elif origin.file:
+            self._refused(origin.file, origin.layout, error)
+
+    def _refused(self, source: Path | Pasted, layout: Layout | None, error: Exception) -> None:
+        if isinstance(error, InputError) and (isinstance(source, Pasted) or source.is_file()):
+            offer = (
+                tr("Check how it was read…"),
+                partial(self.preview, source, layout, error.message),
+            )
+            self.notices.say(tr_message(error.message), offer)
+        else:
+            self.session.report(error)
+
+    def _download_colic(self) -> None:
+        from logitscope.engine.tables import colic  # brings in the network library
+
+        def pick() -> None:
+            if paths := self.prompts.files_to_open(tr("Pick the two horse colic files")):
+                self.notices.run(
+                    "open", tr("Reading…"), job_of(colic.colic_from_files, paths), show
+                )
+
+        def show(tables: tuple[Table, Table]) -> None:
+            spec = default_spec(tables[0]).but(**PRESETS["mlia-colic"])
+            self._show(Scene(Source(*tables), spec), Origin("colic"))
+
+        def failed(error: Exception) -> None:
+            if isinstance(error, InputError):
+                self.notices.say(tr_message(error.message), (tr("Pick the files…"), pick))
+            else:
+                self.session.report(error)
+
+        job = job_of(colic.colic_tables, own_folder() / "horse-colic", colic.URL)
+        self.notices.run("open", tr("Fetching the horse colic data…"), job, show, failed)

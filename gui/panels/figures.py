@@ -1,0 +1,132 @@
+"""The headline numbers at the cursor."""
+
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QWidget
+
+from logitscope.engine.digits import number, percent, short
+from logitscope.engine.messages import translatable
+from logitscope.gui.grid import Field, Grid
+from logitscope.gui.language import tr
+from logitscope.gui.session import Session
+from logitscope.gui.widgets import across, down, explained, label
+from logitscope.gui.wording import CHOICES
+
+STATUSES = {
+    "converged": translatable("converged"),
+    "step_limit": translatable("step limit"),
+    "separable": translatable("separable"),
+    "diverged": translatable("diverged"),
+}
+
+
+class Figures(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.title, self.status = label(role="title"), label(role="muted")
+        self.value, self.change = label(role="huge"), label()
+        self.facts = Grid(session.look, tr("Figures at this step"))
+        self.facts.horizontalHeader().hide()
+        for each in (self.value, self.change):
+            each.setMinimumWidth(1)
+        explained(
+            self.value,
+            tr(
+                "The mean, over the training rows, of the log of the probability given to the true class. The cost J is minus that."
+            ),
+        )
+        explained(self.change, tr("The change since the step before."))
+        explained(self.status, tr("How the run ends, once the cursor is there."))
+        explained(
+            self.facts,
+            tr("The baseline is the accuracy of always guessing the commonest training class."),
+        )
+        self.setLayout(
+            down(
+                across(self.title, None, self.status),
+                across(self.value, self.change, None),
+                self.facts,
+                spacing=0,
+            )
+        )
+        session.moved.connect(self.refresh)
+        session.changed.connect(self._show_status)
+        self.refresh()
+
+    def refresh(self) -> None:
+        session = self.session
+        snapshot, descent = session.snapshot, session.view.descent
+        sign = -1 if descent else 1
+        self.title.setText(tr("Mean cost J(θ)") if descent else tr("Log-likelihood ℓ(θ)"))
+        self.value.setText(
+            number(sign * snapshot.log_likelihood) if snapshot.problem.data.trained else "–"
+        )
+        change = snapshot.change
+        self.change.setText(
+            f"{'▲' if sign * change > 0 else '▼'} {number(abs(change))}" if change else ""
+        )
+        palette = self.change.palette()
+        colour = session.look.colour("good" if (change or 0) > 0 else "bad")
+        if palette.color(QPalette.ColorRole.WindowText) != colour:
+            self.change.setStyleSheet(f"color: {colour.name()}")
+        self._show_status()
+        names, values = zip(*self._facts(sign), strict=True)
+        fields = [
+            Field("", names.__getitem__, 80, left=True, colour=lambda row: "muted"),
+            Field("", values.__getitem__, 170),
+        ]
+        self.facts.fill(fields, len(names))
+        self.facts.fit_height(len(names))
+
+    def _show_status(self) -> None:
+        session = self.session
+        run, step = session.run, session.snapshot.step.number
+        if session.forming and session.slow:
+            status = tr("recomputing…")
+        elif session.snapshot.by_hand:
+            status = tr("your θ")
+        elif run.status and step == run.length:
+            status = tr(STATUSES[run.status]) if run.problem.data.trained else ""
+        else:
+            status = tr("learning") if step else tr("ready")
+        self.status.setText(status)
+
+    def _facts(self, sign: int) -> list[tuple[str, str]]:
+        snapshot, run = self.session.snapshot, self.session.run
+        problem, data, spec = run.problem, run.problem.data, run.spec
+        if not data.trained:
+            return [(tr("Accuracy"), "–")]
+
+        def against(accuracy: float, baseline: float) -> str:
+            return tr(
+                "{accuracy}  ·  baseline {baseline}",
+                accuracy=percent(accuracy),
+                baseline=percent(baseline),
+            )
+
+        best = number(sign * problem.optimum.value)
+        best = tr("{value}, never reached", value=best) if problem.optimum.separation else best
+        facts = [(tr("Accuracy"), against(snapshot.accuracy, data.baselines[0]))]
+        if snapshot.test_accuracy is not None:
+            facts.append((tr("On test rows"), against(snapshot.test_accuracy, data.baselines[1])))
+        if problem.objective.penalises:
+            facts.append((tr("With penalty"), number(sign * snapshot.value)))
+        facts.append((tr("Best possible"), best))
+        step = snapshot.step
+        epoch = float(run.schedule.epochs(step.number))
+        where = tr(
+            "{step:,}  ·  epoch {epoch}",
+            step=step.number,
+            epoch=f"{epoch:,.{0 if run.schedule.whole else 2}f}",
+        )
+        rate = step.rate if step.number else next(run.schedule.rates(0))
+        penalty = (
+            tr(CHOICES["penalty"]["none"])
+            if spec.penalty == "none"
+            else f"{spec.penalty.upper()}, λ = {short(spec.strength, 3)}"
+        )
+        return [
+            *facts,
+            (tr("Step"), where),
+            (f"α = {short(rate, 4)}", f"{tr(CHOICES['scale'][spec.scale])}  ·  {penalty}"),
+        ]

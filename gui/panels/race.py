@@ -1,0 +1,106 @@
+"""The runs being compared, each named by what sets it apart."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from logitscope.engine.digits import number, percent, short
+from logitscope.gui.grid import Field, Grid
+from logitscope.gui.language import tr
+from logitscope.gui.session import Session
+from logitscope.gui.widgets import Choice, Item, Option, across, down, explained, label, menu_button
+from logitscope.gui.wording import run_names
+
+
+class RacePanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.names: list[str] = []
+        self._named: list[object] = []
+        self.grid = Grid(session.look, tr("Runs"))
+        explained(
+            self.grid,
+            tr(
+                "Click a kept run to give it the controls. “Near” is the epochs it needs to come within 0.0001 of the best possible."
+            ),
+        )
+        self.grid.picked.connect(self._take_controls)
+        self.align = Choice(lambda align: session.look_at(align=align), quiet=True)
+        explained(
+            self.align,
+            tr("An epoch is the same work for every optimizer; a step is not."),
+            tr("Alignment"),
+        )
+        self.remove = menu_button(tr("Remove"), tr("Stop comparing a run."), self._removals)
+        self.hint = label(tr("Keep a run, change a setting, and watch both."), "muted", wrap=True)
+        self.setLayout(down(self.hint, self.grid, across(self.align, None, self.remove), None))
+        session.moved.connect(self.refresh)
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        session, snapshots = self.session, self.session.snapshots
+        runs, sign = [snapshot.run for snapshot in snapshots], -1 if session.view.descent else 1
+        racing = len(runs) > 1
+        self.hint.setVisible(not racing)
+        for widget in (self.grid, self.align, self.remove):
+            widget.setVisible(racing)
+        if runs != self._named:
+            self._named, self.names = list(runs), run_names(runs)
+        self.align.offer(
+            [Option("epochs", tr("Aligned by epochs")), Option("steps", tr("Aligned by steps"))],
+            session.view.align,
+        )
+
+        def near(row: int) -> str:
+            run, steps = runs[row], runs[row].steps_to_near()
+            if steps is None:
+                return "–" if run.status else "…"
+            epochs = float(run.schedule.epochs(steps))
+            return f"{epochs:,.0f}" if epochs >= 100 else short(epochs, 3)
+
+        self.grid.fill(
+            [
+                Field(
+                    "",
+                    self.names.__getitem__,
+                    108,
+                    left=True,
+                    strong=True,
+                    colour=session.look.run_colour,
+                ),
+                Field(
+                    "J" if sign < 0 else "ℓ",
+                    lambda row: number(sign * snapshots[row].log_likelihood),
+                    58,
+                ),
+                Field(tr("right"), lambda row: percent(snapshots[row].accuracy), 48),
+                Field(tr("near"), near, 54),
+            ],
+            len(runs),
+        )
+        self.grid.set_lines(2 if max(map(len, self.names)) > 15 else 1)
+        self.grid.fit_height(len(runs))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def _removals(self) -> Iterator[Item]:
+        for at, name in enumerate(self.names[1:]):
+            yield Item(name, partial(self._keep, slice(at), slice(at + 1, None)))
+        yield Item(tr("All kept runs"), partial(self._keep, slice(0), slice(0)))
+
+    def _keep(self, before: slice, after: slice) -> None:
+        work = self.session.work
+        self.session.propose(replace(work, pins=work.pins[before] + work.pins[after]))
+
+    def _take_controls(self, row: int) -> None:
+        session, work = self.session, self.session.work
+        if 0 < row <= len(work.pins) and not session.forming:
+            pins = (*work.pins[: row - 1], work.spec, *work.pins[row:])
+            step = session.snapshots[row].step.number
+            session.propose(replace(work, spec=work.pins[row - 1], pins=pins), step=step)

@@ -1,0 +1,117 @@
+"""The update rule, with this step's numbers in it."""
+
+from functools import partial
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from logitscope.engine.explanation import formulas, shown_rate, worked_step
+from logitscope.gui.formula import Formula
+from logitscope.gui.grid import Field, Grid
+from logitscope.gui.language import tr
+from logitscope.gui.session import Session
+from logitscope.gui.widgets import across, button, down, explained, label
+from logitscope.gui.wording import parameter_symbol
+
+_COLUMNS = 3
+
+
+class StepPanel(QWidget):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self._first = 0
+        self.formula = Formula(session)
+        explained(
+            self.formula,
+            tr(
+                "Sums run over the rows of this step. w is θ without its intercept, a prime marks the step before, and shrink moves towards 0 by at most c."
+            ),
+        )
+        self.grid = Grid(session.look, tr("This step’s numbers"))
+        explained(
+            self.grid,
+            tr(
+                "Check it with a calculator: the inputs have spare digits so that you get the same answer."
+            ),
+        )
+        self.which = label(role="note")
+        self.which.setMinimumWidth(1)
+        self.pagers = [
+            explained(button(arrow, tip, partial(self._turn, by), "link"), tip, tip)
+            for arrow, tip, by in (
+                ("‹", tr("Earlier parameters"), -1),
+                ("›", tr("Later parameters"), 1),
+            )
+        ]
+        self.walk = button(
+            tr("Walk through this step"),
+            tr("Follow one update from scores to the new θ, row by row."),
+            self._walk,
+        )
+        self.setLayout(
+            down(
+                self.formula,
+                across(self.which, None, *self.pagers, spacing=12),
+                self.grid,
+                self.walk,
+                None,
+            )
+        )
+        session.moved.connect(self.refresh)
+
+    def refresh(self) -> None:
+        if not self.isVisible():
+            return
+        session = self.session
+        run, update, descent = session.run, session.update, session.view.descent
+        self.formula.set_lines(formulas(run, descent))
+        size = session.snapshot.theta.size
+        possible = update < run.length and not session.snapshot.by_hand
+        self.grid.setVisible(possible)
+        self.walk.setVisible(possible and run.problem.binary and session.shows("walk"))
+        for pager in self.pagers:
+            pager.setVisible(possible and size > _COLUMNS)
+        if not possible:
+            self.which.setText("")
+            return
+        before, after = run.history[update], run.history[update + 1]
+        self._first = self._first if self._first < size else 0
+        chosen = list(range(self._first, min(self._first + _COLUMNS, size)))
+        symbols, values = zip(*worked_step(run, before, after, chosen, descent), strict=True)
+        names = [tr("before"), *symbols[1:-1], tr("after")]
+        move = symbols.index("α" + run.optimizer.direction_symbol)
+        names[move] = f"{'−' if descent else '+'} {symbols[move]}"
+
+        def colour(row: int) -> str:
+            return "accent" if row == move else "text" if row in (0, len(names) - 1) else "muted"
+
+        def cell(column: int, row: int) -> str:
+            return str(values[row][column])
+
+        fields = [Field("", names.__getitem__, 46, left=True, colour=lambda row: "muted")]
+        fields += [
+            Field(parameter_symbol(run.problem, j), partial(cell, k), 75, colour=colour)
+            for k, j in enumerate(chosen)
+        ]
+        self.grid.fill(fields, len(names))
+        self.grid.fit_height(len(names))
+        which = tr(
+            "From step {before:,} to {k:,}, with α = {rate}",
+            before=update,
+            k=update + 1,
+            rate=shown_rate(after.rate),
+        )
+        self.which.setText(which)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def _turn(self, by: int) -> None:
+        pages = -(-self.session.snapshot.theta.size // _COLUMNS)
+        self._first = (self._first // _COLUMNS + by) % pages * _COLUMNS
+        self.refresh()
+
+    def _walk(self) -> None:
+        self.session.view = self.session.view.but(main="data")
+        self.session.walk(self.session.update, 0)

@@ -1,0 +1,121 @@
+"""Views as pictures: bitmaps at any scale, SVG, and GIF."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QPoint, QRect
+from PySide6.QtGui import QImage, QPainter, QRegion
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QWidget
+
+from logitscope.engine.files import replacing
+from logitscope.engine.jobs import Job
+from logitscope.gui.views.plot import Plot
+from logitscope.gui.views.view import View
+
+_MARGIN = 10
+
+
+def _parts(view: View) -> list[QWidget]:
+    """The plot with its legend and caption, and without its buttons."""
+    parts = [view.legend] * bool(view.legend.keys) + [view.body]
+    return parts + [view.caption] * bool(view.caption.text())
+
+
+def _bounds(view: View) -> QRect:
+    height = sum(part.height() for part in _parts(view))
+    return QRect(0, 0, view.body.width() + 2 * _MARGIN, height + 2 * _MARGIN)
+
+
+@contextmanager
+def _uncached(widget: QWidget) -> Iterator[None]:
+    """A cached layer would come out as a bitmap of the screen's resolution."""
+    items = [item for plot in widget.findChildren(Plot) for item in plot.scene().items()]
+    modes = [item.cacheMode() for item in items]
+    for item in items:
+        item.setCacheMode(item.CacheMode.NoCache)
+    try:
+        yield
+    finally:
+        for item, mode in zip(items, modes, strict=True):
+            item.setCacheMode(mode)
+
+
+def _paint(view: View, painter: QPainter) -> None:
+    painter.fillRect(_bounds(view), view.look.colour("card"))
+    top = _MARGIN
+    with _uncached(view):
+        for part in _parts(view):
+            left = _MARGIN + (view.body.width() - part.width()) * (
+                part is view.legend and view.legend_on_top
+            )
+            part.render(painter, QPoint(left, top), QRegion(), QWidget.RenderFlag.DrawChildren)
+            top += part.height()
+
+
+def image_of(widget: QWidget, scale: float) -> QImage:
+    size = _bounds(widget).size() if isinstance(widget, View) else widget.size()
+    image = QImage(size * scale, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(scale)
+    with QPainter(image) as painter:
+        if isinstance(widget, View):
+            _paint(widget, painter)
+        else:
+            with _uncached(widget):
+                widget.render(painter, QPoint())
+    image.setDevicePixelRatio(1)
+    return image
+
+
+def png_of(image: QImage) -> bytes:
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    image.save(buffer, "PNG")  # type: ignore[call-overload]
+    return bytes(buffer.data().data())
+
+
+def svg_of(view: View) -> bytes:
+    buffer, svg = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    svg.setOutputDevice(buffer)
+    svg.setSize(_bounds(view).size())
+    svg.setViewBox(_bounds(view))
+    svg.setResolution(view.logicalDpiX())
+    svg.setTitle("LogitScope")
+    svg.setDescription("")
+    view.look.as_vectors = True
+    try:
+        with QPainter(svg) as painter:
+            _paint(view, painter)
+    finally:
+        view.look.as_vectors = False
+    return bytes(buffer.data().data())
+
+
+def write_bytes(path: Path, content: bytes) -> Job[None]:
+    with replacing(path) as file:
+        file.write(content)
+        yield None  # the last chance to cancel
+
+
+def write_gif(path: Path, size: tuple[int, int], frames: list[bytes], frame_ms: int) -> Job[None]:
+    """The frames are 32-bit pixels as Qt holds them. The last is held for a moment."""
+    from PIL import Image
+
+    def picture(frame: bytes) -> Image.Image:
+        return Image.frombuffer("RGB", size, frame, "raw", "BGRX", 0, 1)
+
+    # One palette for all the frames, or the colours would shimmer.
+    samples = [frames[0], frames[len(frames) // 4], frames[-1]]
+    sheet = Image.frombuffer("RGB", (size[0], 3 * size[1]), b"".join(samples), "raw", "BGRX", 0, 1)
+    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=0)
+    pictures = []
+    for frame in frames:
+        pictures.append(picture(frame).quantize(palette=palette, dither=Image.Dither.NONE))
+        yield 0.5 + 0.45 * len(pictures) / len(frames)
+    gif, durations = BytesIO(), [frame_ms] * (len(frames) - 1) + [1500]
+    pictures[0].save(
+        gif, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0
+    )
+    yield from write_bytes(path, gif.getvalue())

@@ -1,0 +1,150 @@
+"""The model on the data view: probability shading, the boundary, its trail and its rivals."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
+from PySide6.QtGui import QImage
+
+from logitscope.engine.arrays import Floats
+from logitscope.engine.planes import CurvePlane, Plane, ScorePlane
+from logitscope.engine.problem import Problem
+from logitscope.engine.regions import Regions
+from logitscope.engine.snapshot import Snapshot
+from logitscope.gui.session import Session
+from logitscope.gui.views.canvas import Canvas
+from logitscope.gui.views.plot import Plot
+
+_TRAIL = 8
+_TINT = 0.24  # the strongest shading, as a share of the class's colour
+_SHADES = 256
+_MILESTONES = np.unique((1.45 ** np.arange(60)).astype(np.int64))
+
+
+class Boundary(QObject):
+    arrived = Signal()  # at the end of a glide
+
+    def __init__(self, session: Session, plot: Plot) -> None:
+        super().__init__(plot)
+        self.session, self.plot = session, plot
+        self.lines: list[Floats] = []
+        self._layer = plot.layer()
+        self._trail: dict[tuple[int, float], list[Floats]] = {}
+        self._shown: Snapshot | None = None
+        self._theta = self._glide_from = np.empty(0)
+        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        self._glide.setEasingCurve(QEasingCurve.Type.OutCubic)
+        self._glide.finished.connect(self.arrived)
+        self._glide.valueChanged.connect(self._glide_to)
+
+    def lay(self, plane: Plane) -> None:
+        """Cover what the plot now shows of this plane."""
+        problem = self.session.problem
+        size = (160, 96) if problem.objective.penalised.size <= 60 else (80, 48)
+        self.plane = plane
+        self.regions = Regions(plane, self.plot.corners, (400, 2) if plane.upright else size)
+        self._trail.clear()
+        self._palette = self._shades(len(problem.data.classes))
+
+    @property
+    def gliding(self) -> bool:
+        return self._glide.state() == QVariantAnimation.State.Running
+
+    def borders(self, problem: Problem, theta: Floats, threshold: float) -> list[Floats]:
+        return self.regions.borders(problem, self.regions.scores(problem, theta), threshold)
+
+    def draw(self) -> None:
+        snapshot, before, speed = self.session.snapshot, self._shown, self.session.view.speed
+        self._shown = snapshot
+        if before is None or before.run is not snapshot.run:
+            self._trail.clear()
+        elif before.theta is snapshot.theta and self.gliding:
+            return
+        elif abs(before.step.number - snapshot.step.number) == 1 and not self.plane.moves:
+            slow = not self.session.playing or 0 < speed <= 10
+            if slow and not snapshot.by_hand and not self.session.filming:
+                self._glide.stop()
+                self._glide_from = self._theta
+                self._glide.setDuration(min(300, 1000 // speed) if self.session.playing else 180)
+                self._glide.start()
+                return
+        self._glide.stop()
+        self._paint(snapshot, snapshot.theta)
+
+    def _glide_to(self, share: float) -> None:
+        snapshot = self._shown
+        if (
+            snapshot
+            and snapshot.run is self.session.run
+            and self._glide_from.shape == snapshot.theta.shape
+        ):
+            self._paint(snapshot, (1 - share) * self._glide_from + share * snapshot.theta)
+
+    def _paint(self, snapshot: Snapshot, theta: Floats) -> None:
+        problem, regions, look = snapshot.problem, self.regions, self.session.look
+        self._theta = theta
+        scores = regions.scores(problem, theta)
+        winners, leads = regions.leads(problem, scores)
+        pixels = self._palette[winners * _SHADES + (leads * (_SHADES - 1)).astype(np.intp)]
+        height, width = regions.shape
+        pixels = np.ascontiguousarray(pixels.reshape(height, width)[::-1])
+        image = QImage(pixels.data, width, height, QImage.Format.Format_RGB32).copy()
+
+        self.lines = regions.borders(problem, scores, snapshot.threshold)
+        strokes = []
+        if not isinstance(
+            self.plane, ScorePlane
+        ):  # there, the boundary of every θ is the same line
+            for age, lines in enumerate(self._earlier(snapshot)):
+                strokes.append((lines, look.pen("muted", 1, 0.5 * (1 - age / _TRAIL) ** 1.5)))
+            for index, rival in enumerate(self.session.snapshots[1:], 1):
+                lines = self.model_lines(rival.problem, rival.theta, rival.threshold)
+                strokes.append((lines, look.pen(look.run_colour(index), 2)))
+        ink = "accent" if snapshot.by_hand or len(self.session.snapshots) > 1 else "text"
+        if isinstance(self.plane, CurvePlane):
+            for label, curve in enumerate(self._curves(problem, theta)):
+                colour = ink if problem.binary else look.series_colour(label)
+                strokes.append(([curve], look.pen(colour, 2.4)))
+            strokes.append((self.lines, look.pen(ink, 1.2)))
+        else:
+            strokes.append((self.lines, look.pen(ink, 2.4)))
+
+        def draw(canvas: Canvas) -> None:
+            canvas.image(image, regions.outer_corners)
+            canvas.lines(strokes)
+
+        self._layer.draw(draw)
+
+    def _curves(self, problem: Problem, theta: Floats) -> list[Floats]:
+        xs = self.regions.xs
+        h = np.atleast_2d(problem.model.probability(self.regions.scores(problem, theta)))
+        return [np.column_stack([xs, own[: len(xs)]]) for own in h]
+
+    def model_lines(self, problem: Problem, theta: Floats, threshold: float) -> list[Floats]:
+        """What stands for a model here: its S-curve for one feature, or else its boundary."""
+        if isinstance(self.plane, CurvePlane) and problem.binary:
+            return self._curves(problem, theta)
+        return self.borders(problem, theta, threshold)
+
+    def _earlier(self, snapshot: Snapshot) -> list[list[Floats]]:
+        """Boundaries at ever wider spacings back in time, latest first. Each stays where it was."""
+        run = snapshot.run
+        if not snapshot.problem.binary or len(self.session.snapshots) > 1:
+            return []
+        trace, now = run.trace, snapshot.step.number
+        passed = np.append(0, _MILESTONES)[: np.searchsorted(_MILESTONES, now) + bool(now)]
+        trail = []
+        for at in np.searchsorted(trace.steps, passed[::-1][:_TRAIL], side="right") - 1:
+            key = int(at), snapshot.threshold
+            if key not in self._trail:
+                self._trail[key] = self.model_lines(run.problem, trace.thetas[at], key[1])
+            trail.append(self._trail[key])
+        return trail
+
+    def _shades(self, classes: int) -> NDArray[np.uint32]:
+        look = self.session.look
+        paper = np.array(look.colour("card").getRgb())
+        inks = np.array(
+            [look.colour(look.class_style(k, classes)[0]).getRgb() for k in range(classes)]
+        )
+        mixed = paper + np.linspace(0, _TINT, _SHADES)[:, None] * (inks - paper)[:, None]
+        return np.asarray(mixed.round() @ [1 << 16, 1 << 8, 1, 1 << 24], dtype=np.uint32).ravel()

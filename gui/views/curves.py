@@ -1,0 +1,258 @@
+"""Curves over time: the log-likelihood and each θ. A click on one moves the cursor there."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QMouseEvent, QPen
+
+from logitscope.engine.arrays import Floats, Indices
+from logitscope.engine.run import Run
+from logitscope.gui.language import tr
+from logitscope.gui.session import Session
+from logitscope.gui.views.canvas import Canvas
+from logitscope.gui.views.legend import Key
+from logitscope.gui.views.plot import Drag, Plot, box_round
+from logitscope.gui.views.view import View
+from logitscope.gui.widgets import Item, menu_button
+from logitscope.gui.wording import objective_name, parameter_symbol
+
+_SMALLEST_GAP = 1e-12
+MOST_CURVES = 10
+
+
+class Curve(NamedTuple):
+    run: Run
+    steps: Indices
+    heights: Floats
+    pen: QPen
+    framed: bool = True  # whether the axis makes room for all of it
+
+
+def thinned(places: Floats, columns: Floats) -> Floats:
+    """Only the highest and lowest point in each pixel column, which looks the same."""
+    starts = np.flatnonzero(np.diff(np.floor(columns), prepend=-np.inf))
+    if len(places) <= 2 * len(starts):
+        return places
+    low, high = (extreme.reduceat(places[:, 1], starts) for extreme in (np.minimum, np.maximum))
+    rising = places[starts, 1] <= places[np.append(starts[1:], len(places)) - 1, 1]
+    heights = np.where(rising, [low, high], [high, low]).T.ravel()
+    return np.column_stack([np.repeat(places[starts, 0], 2), heights])
+
+
+class TimeView(View):
+    """The whole run is drawn once; a veil over its future and some dots follow the cursor."""
+
+    def __init__(self, session: Session, name: str) -> None:
+        super().__init__(session)
+        self.plot = Plot(self.look, name)
+        self._curves, self._cursor = self.plot.layer(still=True), self.plot.layer()
+        self.plot.on_press = self._press
+        self.menu = menu_button(tr("Axes"), tr("Change the scales of this plot."), self.items)
+        self.lay_out(self.plot, self.menu)
+
+    def curves(self) -> list[Curve]:
+        raise NotImplementedError
+
+    def dots(self) -> list[tuple[Run, int, float, str]]:
+        """Each one's run, step, height and colour."""
+        raise NotImplementedError
+
+    def level(self) -> float | None:
+        return None
+
+    def items(self) -> Iterator[Item]:
+        look_at, view = self.session.look_at, self.session.view
+        yield Item(
+            tr("Time on a log scale"),
+            partial(look_at, log_steps=not view.log_steps),
+            view.log_steps,
+        )
+
+    @property
+    def by_epochs(self) -> bool:
+        return len(self.session.snapshots) > 1 and self.session.view.align == "epochs"
+
+    def times(self, run: Run, steps: Indices | int) -> Floats:
+        times = run.schedule.epochs(steps) if self.by_epochs else np.asarray(steps, dtype=float)
+        return np.log10(1 + times) if self.session.view.log_steps else times
+
+    def draw(self) -> None:
+        session, look = self.session, self.look
+        runs = [snapshot.run for snapshot in session.snapshots]
+        # A growing curve is redrawn a hundred times in all, not once a frame.
+        growth = [(run, run.status, 100 * run.length // max(run.limit, 1)) for run in runs]
+        if self.is_new("curves", growth, session.view):
+            self._draw_curves(runs)
+        dots = [(float(self.times(run, step)), y, colour) for run, step, y, colour in self.dots()]
+        now, level = max(x for x, _, _ in dots), self.level()
+
+        def draw(canvas: Canvas) -> None:
+            future = QRectF(canvas.area)
+            future.setLeft(canvas.pixels([(now, 0)])[0, 0])
+            canvas.painter.fillRect(future, look.colour("card", 0.68))
+            if level is not None:
+                canvas.level(level, look.pen("good", 1.2, dashed=True))
+            for x, y, colour in reversed(dots):
+                canvas.markers([(x, y)], "o", 9, colour)
+
+        self._cursor.draw(draw)
+
+    def _draw_curves(self, runs: list[Run]) -> None:
+        curves, level = self.curves(), self.level()
+        lines = [(np.column_stack([self.times(c.run, c.steps), c.heights]), c.pen) for c in curves]
+        framed = (c.heights if c.framed else c.heights[:1] for c in curves)
+        heights = np.concatenate([*framed, [] if level is None else [level]])
+        end = max(float(self.times(run, max(run.span, 1))) for run in runs)
+        corners = box_round(np.column_stack([heights, heights]), 0.01)
+        corners[:, 0] = -0.025 * end, 1.025 * end
+        self.plot.x_axis.whole = end > 2 or not self.by_epochs
+        self.plot.frame_steadily(corners, loose=False)
+
+        def draw(canvas: Canvas) -> None:
+            for places, pen in reversed(lines):
+                canvas.line(thinned(places, canvas.pixels(places)[:, 0]), pen)
+
+        self._curves.draw(draw)
+
+    def label_axes(self, up: str, log: bool = False) -> None:
+        self.plot.set_scales(
+            "log1p" if self.session.view.log_steps else "linear", "log" if log else "linear"
+        )
+        across = tr("Epoch") if self.by_epochs else tr("Step")
+        sampled = any(
+            s.run.length >= len(s.run.trace.steps) + s.run.length // 2
+            for s in self.session.snapshots
+        )
+        self.plot.set_titles(tr("{time} (sampled)", time=across) if sampled else across, up)
+
+    def _press(self, place: Floats, event: QMouseEvent) -> Drag:
+        self._seek(place)
+        return self._seek
+
+    def _seek(self, place: Floats) -> None:
+        session = self.session
+        time = max(float(np.clip(place[0], *self.plot.corners[:, 0])), 0.0)
+        time = 10**time - 1 if session.view.log_steps else time
+        session.seek(round(time * session.run.schedule.per_epoch if self.by_epochs else time))
+
+
+class LikelihoodView(TimeView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, tr("Log-likelihood over time"))
+
+    def items(self) -> Iterator[Item]:
+        look_at, view = self.session.look_at, self.session.view
+        yield Item(
+            tr("Gap to the optimum, on a log scale"), partial(look_at, gap=not view.gap), view.gap
+        )
+        yield from super().items()
+
+    def _heights(self, run: Run, values: Floats | float) -> Floats:
+        if self.session.view.gap:
+            return np.asarray(
+                np.log10(np.maximum(run.problem.optimum.value - values, _SMALLEST_GAP))
+            )
+        return np.asarray(-values if self.session.view.descent else values)
+
+    def level(self) -> float | None:
+        run = self.session.run
+        return (
+            None if self.session.view.gap else float(self._heights(run, run.problem.optimum.value))
+        )
+
+    def curves(self) -> list[Curve]:
+        session, look, view = self.session, self.look, self.session.view
+        runs = [snapshot.run for snapshot in session.snapshots]
+        penalised = any(run.problem.objective.penalises for run in runs)
+        tested = bool(session.problem.data.tested) and not view.gap
+        curves, keys = [], []
+        for index, run in enumerate(runs):
+            trace, colour = run.trace, look.run_colour(index)
+            series = [(trace.values, look.pen(colour, 2.2 if run.schedule.whole else 1.4))]
+            if tested:
+                series.append((trace.test_log_likelihoods, look.pen(colour, 1.4, dashed=True)))
+            if tested and penalised and len(runs) == 1:
+                series.append((trace.log_likelihoods, look.pen("muted", 1.2)))
+                keys.append(Key(tr("train, no penalty"), "muted", "line"))
+            # One wild run must not flatten the rest of a race.
+            framed = len(runs) == 1 or view.gap or trace.values.min() > 2 * trace.values[0]
+            curves += [
+                Curve(run, trace.steps, self._heights(run, v), pen, framed) for v, pen in series
+            ]
+        if tested:
+            keys = [Key(tr("train"), "accent", "line"), *keys, Key(tr("test"), "accent", "dashes")]
+        if not view.gap:
+            unreached = session.problem.optimum.separation
+            keys.append(
+                Key(
+                    tr("limit, never reached") if unreached else tr("best possible"),
+                    "good",
+                    "dashes",
+                )
+            )
+        self.legend.show_keys(keys)
+        self.label_axes(
+            tr("Gap to optimum") if view.gap else objective_name(view.descent, penalised), view.gap
+        )
+        return curves
+
+    def dots(self) -> list[tuple[Run, int, float, str]]:
+        return [
+            (
+                s.run,
+                s.step.number,
+                float(self._heights(s.run, s.value)),
+                self.look.run_colour(index),
+            )
+            for index, s in enumerate(self.session.snapshots)
+        ]
+
+
+def largest(thetas: Floats) -> list[int]:
+    """The positions of the parameters worth a curve: those that get furthest from zero."""
+    sizes = np.abs(thetas).reshape(len(thetas), -1).max(axis=0)
+    return sorted(np.argsort(-sizes, kind="stable")[:MOST_CURVES].tolist())
+
+
+def parameter_keys(view: View, chosen: list[int], of: int) -> None:
+    problem, look = view.session.problem, view.look
+    keys = [
+        Key(parameter_symbol(problem, j), look.series_colour(k + 2), "line")
+        for k, j in enumerate(chosen)
+    ]
+    view.legend.show_keys(keys)
+    view.say(
+        tr("The {shown} largest of {count:,}.", shown=len(chosen), count=of)
+        if len(chosen) < of
+        else ""
+    )
+
+
+class ThetasView(TimeView):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, tr("θ over time"))
+        self._chosen: list[int] = []
+
+    def curves(self) -> list[Curve]:
+        run, look = self.session.run, self.look
+        trace = run.trace
+        thetas = trace.thetas.reshape(len(trace.steps), -1)
+        self._chosen = largest(thetas)
+        parameter_keys(self, self._chosen, thetas.shape[1])
+        self.label_axes(tr("θ, scaled") if run.spec.scale == "standard" else "θ")
+        pens = (look.pen(look.series_colour(k + 2), 1.8) for k in range(MOST_CURVES))
+        return [
+            Curve(run, trace.steps, thetas[:, j], pen)
+            for j, pen in zip(self._chosen, pens, strict=False)
+        ]
+
+    def dots(self) -> list[tuple[Run, int, float, str]]:
+        snapshot = self.session.snapshot
+        theta = snapshot.theta.ravel()
+        return [
+            (snapshot.run, snapshot.step.number, theta[j], self.look.series_colour(k + 2))
+            for k, j in enumerate(self._chosen)
+        ]

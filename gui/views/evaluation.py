@@ -1,0 +1,210 @@
+"""The threshold, and all that it moves: the confusion matrix, its rates, the ROC and PR curves."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+
+from logitscope.engine.arrays import Floats, Indices
+from logitscope.engine.digits import short
+from logitscope.engine.evaluation import Rates, Sweep, confusion, sweep
+from logitscope.engine.jobs import job_of
+from logitscope.engine.snapshot import Snapshot
+from logitscope.gui.grid import Field, Grid
+from logitscope.gui.language import tr
+from logitscope.gui.session import Session
+from logitscope.gui.views.canvas import Canvas
+from logitscope.gui.views.plot import Plot
+from logitscope.gui.views.view import View
+from logitscope.gui.widgets import Choice, Option, Slider, across, explained, framed, label
+from logitscope.gui.wording import class_names
+
+_UNIT = np.array([[-0.05, -0.05], [1.05, 1.05]])
+
+
+@dataclass(frozen=True, eq=False)
+class _Verdict:
+    snapshot: Snapshot
+    rows: slice
+    matrix: Indices
+    sweep: Sweep | None
+    areas: tuple[float, float] | None
+
+
+def _judge(snapshot: Snapshot, rows: slice) -> _Verdict:
+    problem = snapshot.problem
+    actual = problem.data.rows.labels[rows]
+    matrix = confusion(actual, snapshot.predicted[rows], problem.model.classes)
+    curves = sweep(snapshot.scores[rows], actual) if problem.binary else None
+    if curves is None:
+        return _Verdict(snapshot, rows, matrix, None, None)
+    return _Verdict(
+        snapshot, rows, matrix, curves.thinned(), (curves.roc_area, curves.average_precision)
+    )
+
+
+def _rate(value: float | None) -> str:
+    return "–" if value is None else f"{value:.3f}"
+
+
+class EvaluationView(View):
+    wide = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        look = self.look
+        self.verdict: _Verdict | None = None
+        self.matrix = Plot(look, tr("Confusion matrix"))
+        self.matrix.x_axis.hide()
+        self.matrix.y_axis.hide()
+        self.matrix.x_axis.setHeight(0)
+        self._cells = self.matrix.layer()
+        self.matrix.clicked.connect(self._pick)
+        explained(self.matrix, tr("Click a cell to select its points."))
+        self.rates = Grid(look, tr("Rates"))
+        self.roc, self.pr = Plot(look, tr("ROC curve")), Plot(look, tr("Precision-recall curve"))
+        self.roc.set_titles(tr("False positive rate"), tr("Recall"))
+        self.pr.set_titles(tr("Recall"), tr("Precision"))
+        self._curves = [plot.layer() for plot in (self.roc, self.pr)]
+        for plot in (self.roc, self.pr):
+            plot.frame(_UNIT)
+
+        self.threshold = Slider(98, lambda at: session.look_at(threshold=(at + 1) / 100))
+        self.threshold.setFixedWidth(look.px(150))
+        tip = tr(
+            "Predict y = 1 where h is at least this. It moves the boundary, and leaves θ alone."
+        )
+        explained(self.threshold, tip, tr("Threshold"))
+        self._threshold_text = label(role="note")
+        self._threshold_text.setMinimumWidth(look.px(96))
+        self.judged = Choice(lambda rows: session.look_at(judged=rows), quiet=True)
+        explained(self.judged, tr("The rows that are judged."), tr("Rows judged"))
+        self._row = across(self.matrix, self.rates, self.roc, self.pr, spacing=4)
+        self.lay_out(framed(self._row), self.judged, self._threshold_text, self.threshold)
+
+    def draw(self) -> None:
+        session = self.session
+        data, view, binary = session.problem.data, session.view, session.problem.binary
+        testing = bool(data.tested) and view.judged == "test"
+        job = job_of(_judge, session.snapshot, data.test if testing else data.train)
+        session.worker.keep_up(self.lane(), job, self._show, cheap=len(data.rows) < 20_000)
+        if self.is_new("controls", data, view):
+            self.threshold.show_value(round(view.threshold * 100) - 1)
+            self._threshold_text.setText(tr("Threshold {value}", value=short(view.threshold, 3)))
+            self.judged.offer(
+                [Option("test", tr("Test rows")), Option("train", tr("Training rows"))], view.judged
+            )
+            self.judged.setVisible(bool(data.tested))
+            for widget in (self.threshold, self._threshold_text, self.roc, self.pr):
+                widget.setVisible(binary)
+            for at, stretch in enumerate((10, 6, 9, 9) if binary else (3, 2, 0, 0)):
+                self._row.setStretch(at, stretch)
+            self.say(
+                tr("Positive class: {name}.", name=data.classes[1])
+                if binary
+                else tr(
+                    "With many classes the likeliest wins, so there is no threshold and no ROC curve."
+                ),
+                "" if data.tested else tr("Judged on the training rows."),
+            )
+
+    def _show(self, verdict: _Verdict) -> None:
+        self.verdict = verdict
+        self._cells.draw(lambda canvas: self._paint_matrix(canvas, verdict))
+        self.matrix.frame(np.array([[0.0, 0.0], [1.0, 1.0]]))
+        problem = verdict.snapshot.problem
+        if not problem.binary:
+            names = class_names(problem)
+            each = [Rates.of(verdict.matrix, k) for k in range(len(names))]
+            fields = [
+                Field(tr("class"), names.__getitem__, 70, left=True),
+                Field(tr("Precision"), lambda k: _rate(each[k].precision), 62),
+                Field(tr("Recall"), lambda k: _rate(each[k].recall), 50),
+                Field("F1", lambda k: _rate(each[k].f1), 45),
+            ]
+            self.rates.fill(fields, len(names))
+            return
+        rates = Rates.of(verdict.matrix)
+        titles = [tr("Precision"), tr("Recall"), "F1", tr("ROC area"), tr("PR area")]
+        values = [rates.precision, rates.recall, rates.f1, *(verdict.areas or (None, None))]
+        names_field = Field("", titles.__getitem__, 64, left=True, colour=lambda row: "muted")
+        self.rates.fill(
+            [names_field, Field("", lambda row: _rate(values[row]), 42, strong=True)], 5
+        )
+        self._draw_curves(verdict, rates)
+
+    def _draw_curves(self, verdict: _Verdict, rates: Rates) -> None:
+        curves, look = verdict.sweep, self.look
+        if curves is None:
+            for layer in self._curves:
+                layer.draw(lambda canvas: canvas.notice(tr("Needs both classes.")))
+            return
+        chance = look.pen("outline", 1, dashed=True)
+
+        def roc(canvas: Canvas) -> None:
+            canvas.line([(0, 0), (1, 1)], chance)
+            canvas.line(
+                np.column_stack([curves.false_alarms, curves.recall]), look.pen("text", 1.6)
+            )
+            canvas.markers([(rates.false_alarms or 0.0, rates.recall or 0.0)], "o", 10, "accent")
+
+        def pr(canvas: Canvas) -> None:
+            canvas.level(curves.precision[-1], chance)
+            # Steps, because a straight line between two points of this curve cannot be attained.
+            steps = np.repeat(curves.recall, 2)[1:-1], np.repeat(curves.precision[1:], 2)
+            canvas.line(np.column_stack(steps), look.pen("text", 1.6))
+            if rates.precision is not None:
+                canvas.markers([(rates.recall or 0.0, rates.precision)], "o", 10, "accent")
+
+        self._curves[0].draw(roc)
+        self._curves[1].draw(pr)
+
+    def cell(self, actual: int, predicted: int) -> QRectF:
+        """In the matrix's pixels. Of two classes, the positive one comes first."""
+        count = len(self.verdict.matrix) if self.verdict else 2
+        row, column = (1 - actual, 1 - predicted) if count == 2 else (actual, predicted)
+        area = self.matrix.box.rect()
+        area = area.adjusted(area.width() * 0.32, self.look.px(32), 0, 0)
+        width, height = area.width() / count, area.height() / count
+        return QRectF(area.left() + column * width, area.top() + row * height, width, height)
+
+    def _paint_matrix(self, canvas: Canvas, verdict: _Verdict) -> None:
+        painter, look, matrix = canvas.painter, self.look, verdict.matrix
+        names, line = class_names(verdict.snapshot.problem), look.px(16)
+        painter.setFont(look.font("small"))
+
+        def write(box: QRectF, text: str, colour: str, side: Qt.AlignmentFlag) -> None:
+            if box.height() > look.px(10):
+                painter.setPen(look.colour(colour))
+                text = painter.fontMetrics().elidedText(
+                    text, Qt.TextElideMode.ElideRight, int(box.width())
+                )
+                painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter, text)
+
+        centre, right = Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
+        left = canvas.area.width() * 0.32
+        write(QRectF(left, 0, canvas.area.width() - left, line), tr("predicted"), "muted", centre)
+        write(QRectF(0, line, left - 5, line), tr("actual"), "muted", right)
+        for k, name in enumerate(names):
+            own = self.cell(k, k)
+            write(QRectF(own.left(), line, own.width(), line), name, "text", centre)
+            write(QRectF(0, own.top(), left - 5, own.height()), name, "text", right)
+        for (actual, predicted), count in np.ndenumerate(matrix):
+            box = self.cell(actual, predicted).adjusted(1, 1, -1, -1)
+            share = count / max(matrix[actual].sum(), 1)
+            colour = ("good" if actual == predicted else "bad") if count else "muted"
+            painter.fillRect(box, look.blend(colour, 0.07 + 0.33 * share))
+            write(box, f"{count:,}", "text", centre)
+
+    def _pick(self, place: Floats, adding: bool) -> None:
+        verdict, session = self.verdict, self.session
+        if verdict is None or verdict.snapshot.problem.data is not session.problem.data:
+            return
+        x, y = self.matrix.to_pixels(place)
+        labels, rows = session.problem.data.rows.labels[verdict.rows], verdict.rows
+        points = session.selected[:0]
+        for actual, predicted in np.ndindex(verdict.matrix.shape):
+            if self.cell(actual, predicted).contains(x, y):
+                inside = (labels == actual) & (verdict.snapshot.predicted[rows] == predicted)
+                points = rows.start + np.flatnonzero(inside)
+        session.select(np.union1d(session.selected, points) if adding else points)

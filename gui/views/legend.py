@@ -1,0 +1,90 @@
+"""A key to a plot's marks, which wraps onto more lines if it must."""
+
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QFontMetrics, QIcon, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from logitscope.gui.look import Look
+from logitscope.gui.views.canvas import Canvas
+
+
+class Key(NamedTuple):
+    text: str
+    colour: str
+    mark: str  # "line", "dashes", "arrow", "ring", "hollow", or a marker's shape
+
+
+def paint_mark(canvas: Canvas, x: float, y: float, colour: str, mark: str) -> None:
+    if mark in ("line", "dashes"):
+        reach = canvas.look.px(7)
+        pen = canvas.look.pen(colour, 1.6, dashed=mark == "dashes")
+        canvas.line([(x - reach, y), (x + reach, y)], pen)
+    elif mark == "arrow":
+        reach = canvas.look.px(6)
+        canvas.arrows([(x - reach, y)], [(x + reach, y)], canvas.look.pen(colour, 1.4), head=5)
+    elif mark in ("ring", "hollow"):
+        canvas.markers([(x, y)], "o", 13 if mark == "ring" else 8, None, colour, 1.4)
+    else:
+        canvas.markers([(x, y)], mark, 10, colour)
+
+
+def class_icon(look: Look, label: int, classes: int) -> QIcon:
+    side = look.px(14)
+    pixmap = QPixmap(2 * side, 2 * side)
+    pixmap.setDevicePixelRatio(2)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        canvas = Canvas(painter, look, QRectF(), lambda places: places)
+        paint_mark(canvas, side / 2, side / 2, *look.class_style(label, classes))
+    return QIcon(pixmap)
+
+
+class Legend(QWidget):
+    def __init__(self, look: Look, to_the_right: bool) -> None:
+        super().__init__()
+        self._look, self._to_the_right = look, to_the_right
+        self._metrics = QFontMetrics(look.font("small"))
+        self.keys: list[Key] = []
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+
+    def show_keys(self, keys: list[Key]) -> None:
+        elide, most = self._metrics.elidedText, self._look.px(170)
+        keys = [k._replace(text=elide(k.text, Qt.TextElideMode.ElideRight, most)) for k in keys]
+        if keys != self.keys:
+            self.keys = keys
+            self.setAccessibleName(", ".join(key.text for key in keys))
+            self.updateGeometry()
+            self.update()
+
+    def sizeHint(self) -> QSize:
+        return QSize(60, len(self._lines()) * self._look.px(18))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.updateGeometry()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        look, height = self._look, self._look.px(18)
+        with QPainter(self) as painter:
+            canvas = Canvas(painter, look, QRectF(), lambda places: places)
+            for number, line in enumerate(self._lines()):
+                spare = self.width() - sum(map(self._width, line)) + look.px(8)
+                x, y = spare * self._to_the_right, (number + 0.5) * height
+                for key in line:
+                    paint_mark(canvas, x + look.px(8), y, key.colour, key.mark)
+                    painter.setFont(look.font("small"))
+                    painter.setPen(look.colour("muted"))
+                    painter.drawText(QPointF(x + look.px(19), y + look.px(4)), key.text)
+                    x += self._width(key)
+
+    def _width(self, key: Key) -> int:
+        return self._metrics.horizontalAdvance(key.text) + self._look.px(29)
+
+    def _lines(self) -> list[list[Key]]:
+        lines: list[list[Key]] = [[]]
+        for key in self.keys:
+            if lines[-1] and sum(map(self._width, [*lines[-1], key])) > self.width() + 8:
+                lines.append([])
+            lines[-1].append(key)
+        return lines

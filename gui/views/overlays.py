@@ -1,0 +1,197 @@
+"""Extras for the data view, all off until asked for."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import numpy as np
+
+from logitscope.engine.arrays import Floats, Indices
+from logitscope.engine.digits import short
+from logitscope.engine.inference import Inference, infer
+from logitscope.engine.messages import translatable
+from logitscope.engine.planes import CurvePlane, ScorePlane, least_squares
+from logitscope.engine.problem import Problem
+from logitscope.gui.language import tr
+from logitscope.gui.session import Session
+from logitscope.gui.views.boundary import Boundary
+from logitscope.gui.views.canvas import Canvas
+from logitscope.gui.views.legend import Key
+from logitscope.gui.views.plot import Plot
+from logitscope.gui.views.points import Points
+from logitscope.gui.widgets import Item
+
+Drawing = Callable[[Canvas], object]
+
+OVERLAYS = {
+    "best": (
+        translatable("Best fit"),
+        translatable("The boundary at the optimum, where every converging run ends."),
+    ),
+    "fan": (
+        translatable("Plausible boundaries"),
+        translatable("Fits that another sample like this one could well have given."),
+    ),
+    "contours": (
+        translatable("Probability contours"),
+        translatable("Where h is 0.1, 0.25, 0.75 and 0.9. They crowd together as ‖w‖ grows."),
+    ),
+    "normal": (
+        translatable("Normal vector w"),
+        translatable("w = (θ₁, θ₂) stands at a right angle to the boundary and points to y = 1."),
+    ),
+    "pulls": (
+        translatable("Each point’s pull"),
+        translatable("(y − h)x for each point. Their mean is the gradient for w."),
+    ),
+    "least-squares": (
+        translatable("Least squares"),
+        translatable("What linear regression on the 0s and 1s would give, for contrast."),
+    ),
+}
+_MOST_ARROWS = 400
+
+
+class Overlays:
+    def __init__(self, session: Session, plot: Plot, boundary: Boundary) -> None:
+        self.session, self.plot, self.boundary = session, plot, boundary
+        self._fixed, self._live = plot.layer(still=True), plot.layer()
+
+    @property
+    def offered(self) -> list[str]:
+        problem, plane = self.session.problem, self.boundary.plane
+        fitted = bool(problem.data.trained) and not isinstance(plane, ScorePlane)
+        finite = fitted and not problem.optimum.separation
+        applies = {
+            "best": finite,
+            "fan": finite and problem.binary and not problem.objective.penalises,
+            "contours": problem.binary,
+            "normal": problem.is_straight_in_plane,
+            "pulls": problem.is_straight_in_plane,
+            "least-squares": fitted and problem.binary,
+        }
+        return [name for name in OVERLAYS if applies[name]]
+
+    @property
+    def shown(self) -> list[str]:
+        lit = {1: "contours", 3: "pulls"}.get(self.session.stage or 0)
+        return [name for name in self.offered if name in self.session.view.overlays or name == lit]
+
+    def items(self) -> Iterator[Item]:
+        chosen = self.session.view.overlays
+        for name in self.offered:
+            toggle = partial(self.session.look_at, overlays=sorted({*chosen} ^ {name}))
+            yield Item(tr(OVERLAYS[name][0]), toggle, name in chosen, tr(OVERLAYS[name][1]))
+
+    def keys(self) -> list[Key]:
+        keys = {
+            "best": Key(tr("best fit"), "good", "dashes"),
+            "fan": Key(tr("plausible"), "good", "line"),
+            "least-squares": Key(tr("least squares"), "bad", "dashes"),
+            "pulls": Key("(y − h)x", "accent", "line"),
+        }
+        return [keys[name] for name in self.shown if name in keys]
+
+    def draw_fixed(self) -> None:
+        """Those that do not follow the cursor."""
+        problem, look, shown = self.session.problem, self.session.look, self.shown
+        lines_of = partial(
+            self.boundary.model_lines, problem, threshold=self.session.view.threshold
+        )
+        strokes = []
+        if "fan" in shown and isinstance(inference := infer(problem), Inference):
+            for theta in problem.scaling.rescale(inference.plausible(40)):
+                strokes.append((lines_of(theta), look.pen("good", 1, 0.22)))
+        if "best" in shown:
+            strokes.append((lines_of(problem.optimum.theta), look.pen("good", 1.6, dashed=True)))
+        if "least-squares" in shown:
+            strokes.append((self._least_squares(problem), look.pen("bad", 1.6, dashed=True)))
+        self._fixed.draw((lambda canvas: canvas.lines(strokes)) if strokes else None)
+
+    def draw_live(self, points: Points) -> None:
+        shown, stage = self.shown, self.session.stage
+        drawings = [self._contours()] if "contours" in shown else []
+        if "normal" in shown and self.boundary.lines:
+            drawings.append(self._normal())
+        if "pulls" in shown:
+            drawings.append(self._pulls(points))
+        if stage == 0 and self.session.problem.is_straight_in_plane:
+            drawings.append(self._distances(points))
+        if stage == 4 and not isinstance(self.boundary.plane, ScorePlane):
+            drawings.append(self._before())
+        self._live.draw((lambda canvas: [each(canvas) for each in drawings]) if drawings else None)
+
+    def _least_squares(self, problem: Problem) -> list[Floats]:
+        theta, regions = least_squares(problem), self.boundary.regions
+        borders = self.boundary.borders(problem, theta, 0.5)
+        if not isinstance(self.boundary.plane, CurvePlane):
+            return borders
+        fit = regions.scores(problem, theta)[: len(regions.xs)] + 0.5
+        return [np.column_stack([regions.xs, fit]), *borders]
+
+    def _contours(self) -> Drawing:
+        snapshot, pen = self.session.snapshot, self.session.look.pen("muted", 1, 0.8, dashed=True)
+        regions, problem = self.boundary.regions, snapshot.problem
+        scores = regions.scores(problem, snapshot.theta)
+        levels = {h: regions.borders(problem, scores, h) for h in (0.1, 0.25, 0.75, 0.9)}
+
+        def draw(canvas: Canvas) -> None:
+            for h, lines in levels.items():
+                for line in lines:
+                    canvas.line(line, pen)
+                if lines:  # staggered, so that close contours keep their labels apart
+                    line, along = lines[0], 0.25 + h / 2
+                    at = (
+                        line[0] + along * (line[1] - line[0])
+                        if len(line) == 2
+                        else line[int(along * len(line))]
+                    )
+                    canvas.text(at, short(h), "muted")
+
+        return draw
+
+    def _normal(self) -> Drawing:
+        w, pixel = self.session.snapshot.own_theta[-2:], self.plot.pixel
+        foot = self.boundary.lines[0].mean(axis=0)
+        tip = foot + w / np.linalg.norm(w / pixel) * self.session.look.px(64)
+
+        def draw(canvas: Canvas) -> None:
+            canvas.arrows(foot, tip, canvas.look.pen("text", 2), head=10)
+            canvas.text(tip, f"w, ‖w‖ = {short(float(np.linalg.norm(w)), 3)}", "text")
+
+        return draw
+
+    def _acting(self, points: Points) -> Indices:
+        """The rows of the step being walked through, or else the training rows that are drawn."""
+        session = self.session
+        rows = points.rows[points.rows < session.problem.data.trained]
+        if session.stage is not None and len(session.rows_used):
+            rows = session.rows_used
+        return rows[:: len(rows) // _MOST_ARROWS + 1]
+
+    def _pulls(self, points: Points) -> Drawing:
+        snapshot, problem, rows = self.session.snapshot, self.session.problem, self._acting(points)
+        places = problem.data.rows.values[rows]
+        errors = problem.objective.y[rows] - problem.model.probability(snapshot.scores[rows])
+        x = places - problem.scaling.centre[-2:]
+        # One scale for all arrows and all steps: an error of 1 at the farthest point is 90 pixels.
+        farthest = np.linalg.norm(
+            (points.places - problem.scaling.centre[-2:]) / self.plot.pixel, axis=1
+        )
+        tips = places + errors[:, None] * x * self.session.look.px(90) / max(
+            farthest.max(initial=0), 1
+        )
+        return lambda canvas: canvas.arrows(places, tips, canvas.look.pen("accent", 1.2), head=5)
+
+    def _distances(self, points: Points) -> Drawing:
+        snapshot, rows = self.session.snapshot, self._acting(points)
+        places, w = snapshot.problem.data.rows.values[rows], snapshot.own_theta[-2:]
+        on_screen = w * self.plot.pixel**2  # the shortest way to z = 0, as the eye measures it
+        feet = places - np.outer(snapshot.scores[rows], on_screen / (w @ on_screen or 1.0))
+        return lambda canvas: canvas.segments(places, feet, canvas.look.pen("accent", 1, 0.6))
+
+    def _before(self) -> Drawing:
+        snapshot = self.session.snapshot
+        theta = (snapshot.before or snapshot.step).theta
+        lines = self.boundary.model_lines(snapshot.problem, theta, snapshot.threshold)
+        pen = self.session.look.pen("accent", 1.6, dashed=True)
+        return lambda canvas: canvas.lines([(lines, pen)])

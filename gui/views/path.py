@@ -1,0 +1,95 @@
+"""The best fit along the penalty's strength: its coefficients, and its train and test ℓ."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QMouseEvent
+
+from logitscope.engine.arrays import Floats
+from logitscope.engine.spec import DATA_SETTINGS, MODEL_SETTINGS
+from logitscope.engine.studies import STRENGTHS, PenaltyPath, penalty_path
+from logitscope.gui.language import tr
+from logitscope.gui.session import Session
+from logitscope.gui.views.canvas import Canvas
+from logitscope.gui.views.curves import largest, parameter_keys
+from logitscope.gui.views.legend import Key
+from logitscope.gui.views.plot import Drag, Plot, box_round
+from logitscope.gui.views.view import View
+from logitscope.gui.widgets import across, explained, framed
+from logitscope.gui.wording import objective_name
+
+_FIXED = tuple(name for name in DATA_SETTINGS + MODEL_SETTINGS if name != "strength")
+
+
+class PathView(View):
+    wide = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.plots = [Plot(self.look, name) for name in (tr("θ against λ"), tr("Fit against λ"))]
+        self._layers = [(plot.layer(still=True), plot.layer()) for plot in self.plots]
+        self.path: PenaltyPath | None = None
+        for plot in self.plots:
+            plot.set_scales("log", "linear")
+            plot.on_press = self._press
+            explained(plot, tr("The best fit at each λ. Click or drag to choose λ."))
+        self.lay_out(framed(across(*self.plots)))
+
+    def unavailable(self) -> str | None:
+        if self.session.run.spec.penalty == "none":
+            return tr("Choose an L1 or L2 penalty to see how the fit changes with λ.")
+        return super().unavailable()
+
+    def draw(self) -> None:
+        session = self.session
+        problem, spec = session.problem, session.run.spec
+        if self.is_new("path", problem.source, spec.settings(_FIXED)):
+            self.path = None
+            session.worker.start(self.lane(), penalty_path(problem, spec.penalty), self._ready)
+        if self.is_new("curves", self.path, session.view.descent):
+            self._draw_curves()
+        if self.is_new("strength", spec.strength):
+            at, pen = np.log10(max(spec.strength, 1e-300)), self.look.pen("accent", 1.6)
+            for _, marker in self._layers:
+                marker.draw(lambda canvas: canvas.upright(at, pen))
+
+    def _ready(self, path: PenaltyPath) -> None:
+        self.path = path
+        self.refresh()
+
+    def _draw_curves(self) -> None:
+        path, look, problem = self.path, self.look, self.session.problem
+        sign = -1 if self.session.view.descent else 1
+        self.plots[0].set_titles("λ", tr("θ, scaled") if problem.spec.scale == "standard" else "θ")
+        self.plots[1].set_titles("λ", objective_name(self.session.view.descent))
+        if path is None:
+            for curves, _ in self._layers:
+                curves.draw(lambda canvas: canvas.notice(tr("Fitting…")))
+            return
+        weights = (path.thetas * problem.objective.penalised).reshape(len(STRENGTHS), -1)
+        chosen = [j for j in largest(weights) if problem.objective.penalised.flat[j]]
+        rest = np.setdiff1d(np.flatnonzero(problem.objective.penalised), chosen)[:100]
+        thetas = [(weights[:, j], look.pen("outline")) for j in rest]
+        thetas += [
+            (weights[:, j], look.pen(look.series_colour(k + 2), 1.6)) for k, j in enumerate(chosen)
+        ]
+        fits = [(sign * path.log_likelihoods, look.pen("text", 2))]
+        if problem.data.tested:
+            fits.append((sign * path.test_log_likelihoods, look.pen("text", 1.6, dashed=True)))
+        for plot, (curves, _), series in zip(self.plots, self._layers, (thetas, fits), strict=True):
+            lines = [(np.column_stack([np.log10(STRENGTHS), y]), pen) for y, pen in series]
+            plot.frame(box_round(np.vstack([places for places, _ in lines]), 0.04))
+            curves.draw(partial(Canvas.lines, strokes=[([line], pen) for line, pen in lines]))
+        parameter_keys(self, chosen, len(chosen))
+        keys = [Key(tr("train"), "text", "line"), Key(tr("test"), "text", "dashes")]
+        self.legend.show_keys(self.legend.keys + keys[: len(fits)])
+
+    def _press(self, place: Floats, event: QMouseEvent) -> Drag:
+        gesture = object()
+
+        def choose(at: Floats) -> None:
+            strength = 10 ** np.clip(at[0], *np.log10(STRENGTHS[[-1, 0]]))
+            self.session.change(gesture, strength=float(f"{strength:.2g}"))
+
+        choose(place)
+        return choose

@@ -1,0 +1,245 @@
+"""A pyqtgraph plot in the window's style, with layers to draw on and axes that hold still."""
+
+import html
+from collections.abc import Callable
+from math import ceil, floor, log10
+from typing import Literal
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
+
+from logitscope.engine.arrays import Floats
+from logitscope.engine.digits import short
+from logitscope.gui.look import Look
+from logitscope.gui.views.canvas import Canvas
+
+Drag = Callable[[Floats], object]  # is told each place that the mouse is dragged to
+Scale = Literal["linear", "log", "log1p"]  # a log axis is given log₁₀ x, or log₁₀(1 + x)
+_CACHED = QGraphicsItem.CacheMode.DeviceCoordinateCache
+
+
+def box_round(places: Floats, margin: float = 0.06) -> Floats:
+    """The lower left and upper right corners of a box with some air round these places."""
+    low, high = places.min(axis=0), places.max(axis=0)
+    size = np.where(high - low > 1e-12 * np.abs(high), high - low, 0.0)
+    air = np.where(size > 0, margin * size, np.where(high == 0, 1.0, 0.1 * np.abs(high)))
+    return np.array([low - air, high + air])
+
+
+class _Axis(pg.AxisItem):
+    def __init__(self, side: str, look: Look) -> None:
+        super().__init__(side, pen=look.pen("outline"), textPen=look.pen("muted"), maxTickLength=4)
+        self.kind: Scale = "linear"
+        self.whole = False  # steps have no halves
+        self._room = look.px(30 if side == "left" else 56)
+        self.enableAutoSIPrefix(False)
+        self.setStyle(tickFont=look.font("small"), hideOverlappingLabels=False)
+        self.label.setFont(look.font("small"))
+        self.setCacheMode(_CACHED)
+
+    def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        least = (high - low) / max(size / self._room, 3.5)
+        if least <= 0:
+            return []
+        unit = 10.0 ** floor(log10(least))
+        spacing = next(unit * times for times in (1, 2, 5, 10) if unit * times >= least)
+        if self.whole or self.kind != "linear":
+            spacing = max(spacing, 1.0)
+        ticks = [k * spacing for k in range(ceil(low / spacing), floor(high / spacing) + 1)]
+        if self.kind == "log1p":
+            ticks = [0.0, *(log10(1 + 10**tick) for tick in ticks if tick >= 0)]
+        return [(spacing, ticks)]
+
+    def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.kind != "linear":
+            return [short(10**value - (self.kind == "log1p"), 4) for value in values]
+        largest = max(map(abs, values), default=0.0)
+        if spacing >= 1e-4 and largest < 1e6:
+            decimals = max(-floor(log10(spacing) + 1e-9), 0)
+            return [f"{value:,.{decimals}f}".replace("-", "−") for value in values]
+        return [short(value, ceil(log10(largest / spacing + 1)) + 1) for value in values]
+
+
+class Layer(QGraphicsRectItem):
+    """Calls its drawing whenever the plot is painted. A `still` one is painted once and reused."""
+
+    def __init__(self, plot: "Plot", still: bool) -> None:
+        super().__init__(plot.box)
+        self._plot = plot
+        self._drawing: Callable[[Canvas], object] | None = None
+        self.setAcceptedMouseButtons(Qt.MouseButton.NoButton)
+        self.setPen(Qt.PenStyle.NoPen)
+        self.keep(still)
+
+    def keep(self, still: bool) -> None:
+        self.setCacheMode(_CACHED if still else QGraphicsItem.CacheMode.NoCache)
+
+    def draw(self, drawing: Callable[[Canvas], object] | None) -> None:
+        self._drawing = drawing
+        self.setVisible(drawing is not None)
+        self.update()
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        if self._drawing:
+            self._drawing(Canvas(painter, self._plot.look, self.rect(), self._plot.to_pixels))
+
+
+class Plot(pg.GraphicsView):
+    pointed = Signal(object)  # the place under the mouse, or None
+    clicked = Signal(object, bool)  # a place, and whether Ctrl was held
+    double_clicked = Signal()
+    reframed = Signal()  # the range or the size
+    zoomed = Signal()  # by the user
+
+    def __init__(self, look: Look, name: str, zoomable: bool = False) -> None:
+        super().__init__(background=look.colour("card"))
+        self.look = look
+        self.on_press: Callable[[Floats, QMouseEvent], Drag | None] = lambda place, event: None
+        self._drag: Drag | None = None
+        self._pressed_at = QPointF()
+        self._layers: list[Layer] = []
+        self._titles = ("", "")
+        self._framed: Floats | None = None
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumSize(80, 70)
+
+        self.box = pg.ViewBox(enableMenu=False, enableMouse=zoomable, defaultPadding=0)
+        self.box.disableAutoRange()
+        self.x_axis, self.y_axis = _Axis("bottom", look), _Axis("left", look)
+        grid = pg.GraphicsLayout()
+        grid.setSpacing(0)
+        grid.setContentsMargins(0, look.px(7), look.px(16), 0)
+        for item, row, column in ((self.y_axis, 0, 0), (self.box, 0, 1), (self.x_axis, 1, 1)):
+            grid.addItem(item, row, column)
+        for axis in (self.x_axis, self.y_axis):
+            axis.linkToView(self.box)
+        self.x_axis.setHeight(look.px(38))
+        self.setCentralItem(grid)
+        self.box.sigResized.connect(self._reframed)
+        self.box.sigRangeChanged.connect(self._reframed)
+        self.box.sigRangeChangedManually.connect(self._zoomed)
+
+    def layer(self, still: bool = False) -> Layer:
+        """A new layer, on top of the others."""
+        layer = Layer(self, still)
+        layer.setZValue(len(self._layers) + 1)
+        layer.setRect(self.box.rect())
+        self._layers.append(layer)
+        return layer
+
+    def set_titles(self, across: str, up: str) -> None:
+        if (across, up) != self._titles:
+            self._titles = across, up
+            for axis, title in ((self.x_axis, across), (self.y_axis, up)):
+                title = title if len(title) <= 60 else title[:59] + "…"
+                axis.setLabel(html.escape(title), color=self.look.colour("muted").name())
+
+    def set_scales(self, across: Scale, up: Scale) -> None:
+        if (across, up) != (self.x_axis.kind, self.y_axis.kind):
+            self.x_axis.kind, self.y_axis.kind, self._framed = across, up, None
+
+    @property
+    def corners(self) -> Floats:
+        return np.array(self.box.viewRange()).T
+
+    def frame(self, corners: Floats, equal: bool = False) -> None:
+        """Show this box. With `equal`, a unit is as long on both axes, so angles are true."""
+        locked = bool(self.box.state["aspectLocked"])
+        if self._framed is None or equal != locked or (corners != self._framed).any():
+            self._framed = corners
+            self.box.setAspectLocked(equal)
+            self.box.setRange(xRange=corners[:, 0], yRange=corners[:, 1], padding=0)
+            self._fit_labels()
+
+    def frame_steadily(self, wanted: Floats, equal: bool = False, loose: bool = True) -> None:
+        """Keep each axis as it is while `wanted` fits in it and fills a fair part of it."""
+        fresh = wanted + np.array([[-0.06], [0.06]]) * (wanted[1] - wanted[0])
+        if not loose:
+            fresh[:, 0] = wanted[:, 0]
+        if (old := self._framed) is not None:
+            fits = (wanted[0] >= old[0]) & (wanted[1] <= old[1])
+            keeps = fits & (wanted[1] - wanted[0] > 0.45 * (old[1] - old[0]))
+            keeps[0] &= loose
+            fresh = np.where(keeps, old, fresh)
+        self.frame(fresh, equal)
+
+    def forget_frame(self) -> None:
+        self._framed = None
+
+    @property
+    def pixel(self) -> Floats:
+        """The width and height of one pixel, in the plot's units."""
+        (left, right), (bottom, top) = self.box.viewRange()
+        size = self.box.size()
+        return np.array(
+            [(right - left) / max(size.width(), 1), (top - bottom) / max(size.height(), 1)]
+        )
+
+    def to_pixels(self, places: Floats) -> Floats:
+        (left, _), (_, top) = self.box.viewRange()
+        return np.asarray((places - (left, top)) / (self.pixel * (1, -1)))
+
+    def place_at(self, position: QPointF) -> Floats:
+        (left, _), (_, top) = self.box.viewRange()
+        inside = position - self.box.scenePos()
+        return np.asarray(self.pixel * (inside.x(), -inside.y()) + (left, top))
+
+    def position_of(self, place: Floats) -> QPointF:
+        return QPointF(*self.to_pixels(place)) + QPointF(self.box.scenePos())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed_at = event.position()
+        if self.box.sceneBoundingRect().contains(event.position()):
+            self._drag = self.on_press(self.place_at(event.position()), event)
+        if not self._drag:
+            super().mousePressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)  # two quick clicks with a tool are two clicks
+        if not self._drag:
+            self.double_clicked.emit()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        place = self.place_at(event.position())
+        if self._drag:
+            self._drag(place)
+        else:
+            super().mouseMoveEvent(event)
+            self.pointed.emit(None if event.buttons() else place)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._drag:
+            self._drag = None
+            return
+        super().mouseReleaseEvent(event)
+        if (event.position() - self._pressed_at).manhattanLength() < 4:
+            adding = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
+            self.clicked.emit(self.place_at(event.position()), adding)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit(None)
+
+    def _fit_labels(self) -> None:
+        axis, metrics = self.y_axis, QFontMetrics(self.look.font("small"))
+        bottom, top = self.box.viewRange()[1]
+        ticks = axis.tickValues(bottom, top, 200)
+        texts = [text for spacing, values in ticks for text in axis.tickStrings(values, 1, spacing)]
+        widest = max(map(metrics.horizontalAdvance, ["−0.0", *texts]))
+        axis.setWidth(widest + self.look.px(26))
+
+    def _reframed(self) -> None:
+        for layer in self._layers:
+            layer.setRect(self.box.rect())
+            layer.update()
+        self.reframed.emit()
+
+    def _zoomed(self) -> None:
+        self._framed = self.corners
+        self._fit_labels()
+        self.zoomed.emit()

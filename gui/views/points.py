@@ -1,0 +1,152 @@
+"""The data's points on a plot: their classes, which are wrong, and which are hovered or selected."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QObject
+
+from logitscope.engine.arrays import Floats, Indices
+from logitscope.engine.dataset import Dataset
+from logitscope.engine.digits import number
+from logitscope.engine.planes import MAX_POINTS, drawn_rows
+from logitscope.gui.language import tr
+from logitscope.gui.session import Session
+from logitscope.gui.views.canvas import Canvas
+from logitscope.gui.views.legend import Key
+from logitscope.gui.views.plot import Plot
+from logitscope.gui.wording import class_names
+
+Placing = Callable[[Indices], Floats]
+_REACH = 11  # pixels
+
+
+class Points(QObject):
+    def __init__(self, session: Session, plot: Plot) -> None:
+        super().__init__(plot)
+        self.session, self.plot = session, plot
+        self._data: Dataset | None = None
+        self._placing: Placing = lambda rows: np.empty((0, 2))
+        self._pointed_here = False
+        self.rows: Indices = np.empty(0, dtype=np.intp)
+        self.places: Floats = np.empty((0, 2))
+        self._markers, self._rings, self._marks = plot.layer(), plot.layer(), plot.layer()
+        plot.pointed.connect(self._hover)
+        plot.clicked.connect(self._select)
+
+    def follow_data(self) -> Indices:
+        """The rows that are drawn."""
+        data = self.session.problem.data
+        if data is not self._data:
+            self._data, self.rows = data, drawn_rows(data)
+            self._size = float(np.interp(len(self.rows), [150, 600, MAX_POINTS], [10.5, 8, 4.5]))
+        return self.rows
+
+    def place(self, placing: Placing, still: bool) -> None:
+        data, look, rows = self.session.problem.data, self.session.look, self.follow_data()
+        places, size = placing(rows), self._size
+        self._placing, self.places = placing, places
+        labels, tested = data.rows.labels[rows], rows >= data.trained
+
+        def draw(canvas: Canvas) -> None:
+            # The commonest class goes underneath, where it cannot bury a rare one.
+            for label in np.argsort(-np.bincount(labels), kind="stable").tolist():
+                colour, shape = look.class_style(label, len(data.classes))
+                own = labels == label
+                canvas.markers(places[own & ~tested], shape, size, colour)
+                canvas.markers(places[own & tested], shape, size * 0.8, "card", colour, size / 7)
+
+        self._markers.keep(still)
+        self._markers.draw(draw)
+
+    def judge(self) -> None:
+        """Ring the points that the model gets wrong, and light up those that this step used."""
+        session, size = self.session, self._size
+        wrong = self.places[~session.snapshot.right[self.rows]]
+        used = self._placing(session.rows_used[:MAX_POINTS])
+
+        def draw(canvas: Canvas) -> None:
+            canvas.markers(wrong, "o", size * 1.85, None, "bad", size / 8)
+            canvas.markers(used, "o", size * 2 + 6, None, "accent", 2.6)
+
+        self._rings.draw(draw)
+        self.mark()
+
+    def mark(self) -> None:
+        session, size = self.session, self._size
+        if session.hovered is None and not len(session.selected):
+            self._marks.draw(None)
+            return
+        chosen = session.selected
+        selected = self._placing(chosen if len(chosen) < 500 else np.intersect1d(chosen, self.rows))
+        hovered = self._placing(
+            np.array([session.hovered] * (session.hovered is not None), np.intp)
+        )
+        told = (
+            self._describe(session.hovered)
+            if session.hovered is not None and self._pointed_here
+            else ""
+        )
+
+        def draw(canvas: Canvas) -> None:
+            canvas.markers(selected, "s", size * 1.7, None, "text", 1.4)
+            canvas.markers(hovered, "o", size * 2 + 3, None, "text", 2)
+            if told:
+                canvas.text(hovered, told, "text", boxed=True)
+
+        self._marks.draw(draw)
+
+    def near(self, place: Floats, reach: float = _REACH) -> Indices:
+        """The drawn points within reach of a place, nearest first."""
+        away = np.linalg.norm((self.places - place) / self.plot.pixel, axis=1)
+        close = np.flatnonzero(away < self.session.look.px(reach))
+        return self.rows[close[np.argsort(away[close], kind="stable")]]
+
+    def keys(self) -> list[Key]:
+        session, names = self.session, class_names(self.session.problem)
+        order = [1, 0] if session.problem.binary else range(len(names))
+        keys = [Key(names[k], *session.look.class_style(k, len(names))) for k in order]
+        if session.problem.data.tested:
+            keys.append(Key(tr("test"), "muted", "hollow"))
+        keys.append(Key(tr("wrong"), "bad", "ring"))
+        if not session.run.schedule.whole:
+            keys.append(Key(tr("this step"), "accent", "ring"))
+        return keys
+
+    def sample_note(self) -> str:
+        total = len(self.session.problem.data.rows)
+        if len(self.rows) == total:
+            return ""
+        return tr(
+            "A sample of {drawn:,} of the {total:,} rows is drawn; the numbers use all.",
+            drawn=len(self.rows),
+            total=total,
+        )
+
+    def _describe(self, point: int) -> str:
+        snapshot, problem = self.session.snapshot, self.session.problem
+        data, names = problem.data, class_names(problem)
+        label, row = data.rows.labels[point], data.rows.numbers[point] + 1
+        z = snapshot.scores[..., [point]]
+        own = np.atleast_2d(z)[0 if problem.binary else label, 0]
+        h = np.atleast_2d(problem.model.probability(z))[0 if problem.binary else label, 0]
+        where = (
+            tr("Row {row:,}", row=row) if point < data.trained else tr("Test row {row:,}", row=row)
+        )
+        lines = [
+            f"{where}: {names[label]}" + (f" (y = {label})" if problem.binary else ""),
+            f"z = {number(own)}    h = {number(h)}",
+            tr("Predicted: {name}", name=names[snapshot.predicted[point]]),
+        ]
+        twins = np.count_nonzero((self.places == self._placing(np.array([point]))).all(axis=1))
+        if twins > 1:
+            lines.append(tr("{count:,} points share this place", count=twins))
+        return "\n".join(lines)
+
+    def _hover(self, place: Floats | None) -> None:
+        close = self.near(place) if place is not None else self.rows[:0]
+        self._pointed_here = bool(len(close))
+        self.session.hover(int(close[0]) if len(close) else None)
+
+    def _select(self, place: Floats, adding: bool) -> None:
+        close = self.near(place)[:1]
+        self.session.select(np.setxor1d(self.session.selected, close) if adding else close)

@@ -1,0 +1,187 @@
+"""Every row's prediction at the cursor, linked both ways to the plots."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from logitscope.engine.arrays import Floats, Indices
+from logitscope.engine.digits import number, short
+from logitscope.engine.jobs import job_of
+from logitscope.engine.predictions import NewRows, Predictions
+from logitscope.engine.snapshot import Snapshot
+from logitscope.gui.desk import Desk
+from logitscope.gui.dialogs.new_point import NewPointDialog
+from logitscope.gui.grid import Field, Grid
+from logitscope.gui.language import tr
+from logitscope.gui.session import Session
+from logitscope.gui.views.view import View
+from logitscope.gui.widgets import Choice, Option, button, explained
+from logitscope.gui.wording import class_names
+
+
+def _arranged(
+    snapshot: Snapshot,
+    new: NewRows | None,
+    shown: str,
+    selected: Indices,
+    sort: tuple[int, bool] | None,
+) -> tuple[Predictions, Indices]:
+    table, data = Predictions.of(snapshot, new), snapshot.problem.data
+    match shown:
+        case "wrong" | "right":
+            order = np.flatnonzero(snapshot.right == (shown == "right"))
+        case "train" | "test":
+            order = np.arange(len(data.rows))[getattr(data, shown)]
+        case "selected":
+            order = selected
+        case _:
+            order = np.arange(len(table.z))
+    keys: list[Floats | Indices] = [table.numbers, table.z, table.z, table.predicted]
+    if table.actual is not None:
+        keys += [table.actual, snapshot.right.astype(np.intp)]
+    keys += list(table.values.T)
+    if not snapshot.problem.binary:
+        keys[2] = table.probability
+    if sort and sort[0] < len(keys):
+        order = order[np.argsort(keys[sort[0]][order] * (-1 if sort[1] else 1), kind="stable")]
+    return table, order
+
+
+class PredictionsView(View):
+    wide = True
+
+    def __init__(self, session: Session, desk: Desk) -> None:
+        super().__init__(session)
+        self.table: Predictions | None = None
+        self.order: Indices = np.empty(0, dtype=np.intp)
+        self._shown = "all"
+        self.grid = Grid(self.look, tr("Predictions"), sortable=True)
+        self.grid.is_marked = self._is_marked
+        self.grid.sorted.connect(self.refresh)
+        self.grid.picked.connect(self._pick)
+        self.grid.pointed.connect(lambda row: session.hover(self._point(row)))
+        self.filter = explained(
+            Choice(self._filter, quiet=True), tr("Which rows to list."), tr("Filter")
+        )
+        self.buttons = {
+            "new": button(
+                tr("New point…"),
+                tr("Type in a point and see what the model makes of it."),
+                lambda: NewPointDialog(session, self).show(),
+                "link",
+            ),
+            "classify": button(
+                tr("Classify a file…"),
+                tr("Predict the rows of a file that has no labels."),
+                desk.opener.browse_to_classify,
+                "link",
+            ),
+            "export": button(
+                tr("Export…"),
+                tr("Save these rows, in this order, as CSV."),
+                lambda: desk.exporter.predictions(self.table, self.order) if self.table else None,
+                "link",
+            ),
+        }
+        self.lay_out(self.grid, self.filter, *self.buttons.values())
+
+    def draw(self) -> None:
+        session = self.session
+        if self.is_new("new rows", session.new_rows) and session.new_rows:
+            self._shown = "new"
+        options = list(self._filters())
+        if self._shown not in [option.value for option in options]:
+            self._shown = "all"
+        self.filter.offer(options, self._shown)
+        new = session.new_rows if self._shown == "new" else None
+        job = job_of(
+            _arranged, session.snapshot, new, self._shown, session.selected, self.grid.sorted_by
+        )
+        rows = len(new.numbers) if new else len(session.problem.data.rows)
+        session.worker.keep_up(self.lane(), job, self._show, cheap=rows < 20_000)
+
+    def mark(self) -> None:
+        selected = self.session.selected
+        if self.is_new("selected", selected.tobytes()):
+            if self._shown == "selected":
+                self.draw()
+            elif len(selected) and self._shown != "new":
+                for row in np.flatnonzero(self.order == selected[0]).tolist():
+                    self.grid.scrollTo(self.grid.model().index(row, 0))
+        self.grid.viewport().update()
+
+    def _filters(self) -> Iterator[Option]:
+        yield Option("all", tr("All rows"))
+        yield Option("wrong", tr("Wrong"))
+        yield Option("right", tr("Right"))
+        yield Option("selected", tr("Selected"))
+        if self.session.problem.data.tested:
+            yield Option("train", tr("Training rows"))
+            yield Option("test", tr("Test rows"))
+        if self.session.new_rows:
+            yield Option("new", tr("New rows"))
+
+    def _filter(self, shown: str) -> None:
+        self._shown = shown
+        self.refresh()
+
+    def _show(self, arranged: tuple[Predictions, Indices]) -> None:
+        self.table, self.order = table, order = arranged
+        snapshot, actual = table.snapshot, table.actual
+        problem, names = snapshot.problem, class_names(snapshot.problem)
+
+        def row_name(row: int) -> str:
+            tested = actual is not None and order[row] >= problem.data.trained
+            place = table.numbers[order[row]] + 1
+            return tr("test {row:,}", row=place) if tested else f"{place:,}"
+
+        def value(feature: int, row: int) -> str:
+            return short(table.values[order[row], feature], 7)
+
+        fields = [
+            Field(tr("row"), row_name, 70, colour=lambda row: "muted"),
+            Field("z", lambda row: number(table.z[order[row]]), 72),
+            Field("h", lambda row: number(table.probability[order[row]]), 72, strong=True),
+            Field(tr("predicted"), lambda row: names[table.predicted[order[row]]], 84, left=True),
+        ]
+        if actual is not None:
+            words, right = (tr("wrong"), tr("right")), snapshot.right
+            fields += [
+                Field(tr("actual"), lambda row: names[actual[order[row]]], 84, left=True),
+                Field(
+                    tr("result"),
+                    lambda row: words[int(right[order[row]])],
+                    56,
+                    left=True,
+                    colour=lambda row: "good" if right[order[row]] else "bad",
+                ),
+            ]
+        fields += [Field(name, partial(value, j), 96) for j, name in enumerate(problem.data.names)]
+        self.grid.fill(fields, len(order))
+        self.say(
+            tr("{count:,} listed.", count=len(order)),
+            tr("h is the probability of {name}.", name=names[1])
+            if problem.binary
+            else tr("z and h are those of the predicted class."),
+        )
+
+    def _point(self, row: int) -> int | None:
+        table = self.table
+        current = (
+            table
+            and table.actual is not None
+            and table.snapshot.problem.data is self.session.problem.data
+        )
+        return int(self.order[row]) if current and 0 <= row < len(self.order) else None
+
+    def _is_marked(self, row: int) -> bool:
+        point, selected = self._point(row), self.session.selected
+        if point is None:
+            return False
+        at = np.searchsorted(selected, point)  # a selection is kept in order
+        return point == self.session.hovered or bool(at < len(selected) and selected[at] == point)
+
+    def _pick(self, row: int) -> None:
+        if (point := self._point(row)) is not None:
+            self.session.select(np.array([point]))

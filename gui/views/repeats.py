@@ -1,0 +1,116 @@
+"""The same run under other seeds: how much of a test accuracy is luck."""
+
+import numpy as np
+
+from logitscope.engine.arrays import Floats
+from logitscope.engine.digits import percent
+from logitscope.engine.studies import Repeat, repeats
+from logitscope.gui.language import tr
+from logitscope.gui.session import Session
+from logitscope.gui.views.canvas import Canvas
+from logitscope.gui.views.legend import Key
+from logitscope.gui.views.plot import Plot, box_round
+from logitscope.gui.views.view import View
+from logitscope.gui.widgets import Choice, Option, button, explained
+
+
+class RepeatsView(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.plot = Plot(self.look, tr("Test accuracy by seed"))
+        self.plot.set_titles(tr("Seed"), tr("Test accuracy, %"))
+        self.plot.x_axis.whole = True
+        self.plot.clicked.connect(self._open)
+        explained(self.plot, tr("Click a dot to open that run."))
+        self._layer = self.plot.layer()
+        self.results: list[Repeat] = []
+        self._count = 10
+        self.count = Choice(self._set_count, quiet=True)
+        self.count.offer([Option(n, tr("{count} times", count=n)) for n in (5, 10, 20, 50)], 10)
+        self.start = button(
+            "", tr("Run again with other seeds, which also redraw the split."), self._toggle, "link"
+        )
+        self.lay_out(
+            self.plot,
+            self.start,
+            explained(self.count, tr("How many seeds to try."), tr("Repeats")),
+        )
+
+    def unavailable(self) -> str | None:
+        if not self.session.problem.data.tested:
+            return tr("Choose a test set first, under “Missing values, test set”.")
+        return None
+
+    def draw(self) -> None:
+        session = self.session
+        if self.is_new("spec", session.run.spec) and self.is_new(
+            "unseeded", session.problem.source, session.run.spec.but(seed=0, split_seed=0)
+        ):
+            session.worker.cancel(self.lane())
+            self.results = []
+        busy = session.worker.busy(self.lane())
+        if self.is_new("results", self.results, busy, session.run, self._count):
+            self.start.setText(tr("Stop") if busy else tr("Repeat"))
+            self._draw_results()
+
+    def _draw_results(self) -> None:
+        look, spec = self.look, self.session.run.spec
+        scores = np.array([result.accuracy for result in self.results])
+        baseline = self.session.problem.data.baselines[1]
+        places = np.column_stack([np.arange(len(scores)), 100 * scores])
+        last = max(self._count, len(scores)) - 1
+        self.plot.frame(
+            box_round(
+                np.vstack([places, (0, 100 * baseline - 5), (last, 100 * baseline + 5)]), 0.08
+            )
+        )
+        open_one = places[[result.spec == spec for result in self.results]]
+
+        def draw(canvas: Canvas) -> None:
+            canvas.level(100 * baseline, look.pen("muted", 1.2, dashed=True))
+            if len(scores):
+                canvas.level(100 * scores.mean(), look.pen("accent", 1.2))
+            canvas.markers(places, "o", 10, "accent")
+            canvas.markers(open_one, "o", 18, None, "text", 1.4)
+
+        self._layer.draw(draw)
+        self.legend.show_keys([Key(tr("majority class"), "muted", "dashes")])
+        self.say(
+            tr(
+                "Mean {mean}, sd {spread:.1f} points, over {count} runs.",
+                mean=percent(scores.mean()),
+                spread=100 * scores.std(ddof=1),
+                count=len(scores),
+            )
+            if len(scores) > 1
+            else tr("How much of the test accuracy is luck?")
+        )
+
+    def _set_count(self, count: int) -> None:
+        self._count = count
+        self.refresh()
+
+    def _toggle(self) -> None:
+        worker, run = self.session.worker, self.session.run
+        if worker.busy(self.lane()):
+            worker.cancel(self.lane())
+        else:
+            self.results = []
+            worker.start(
+                self.lane(),
+                repeats(run.problem, run.spec, self._count),
+                self._arrived,
+                self._arrived,
+            )
+        self.refresh()
+
+    def _arrived(self, results: list[Repeat]) -> None:
+        self.results = results
+        self.refresh()
+
+    def _open(self, place: Floats) -> None:
+        if 0 <= (seed := round(place[0])) < len(self.results):
+            result = self.results[seed]
+            self.session.change(
+                None, result.steps, seed=result.spec.seed, split_seed=result.spec.split_seed
+            )

@@ -1,0 +1,113 @@
+"""Every point at its score on the sigmoid, with its error; or on the curve of its cost."""
+
+import numpy as np
+
+from logitscope.engine.arrays import Floats, Indices
+from logitscope.engine.digits import short
+from logitscope.engine.models import logit, sigmoid
+from logitscope.gui.language import tr
+from logitscope.gui.session import Session
+from logitscope.gui.views.canvas import Canvas
+from logitscope.gui.views.legend import Key
+from logitscope.gui.views.plot import Plot
+from logitscope.gui.views.points import Points
+from logitscope.gui.views.view import View
+from logitscope.gui.widgets import Choice, Option, explained
+
+_MOST_STEMS = 300
+
+
+class SigmoidView(View):
+    legend_on_top = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.plot = Plot(self.look, tr("Sigmoid"))
+        self._curves, self._stems = self.plot.layer(still=True), self.plot.layer()
+        self.points = Points(session, self.plot)
+        self.kind = Choice(lambda costs: session.look_at(costs=costs), quiet=True)
+        self.lay_out(
+            self.plot, explained(self.kind, tr("What the height of a point means."), tr("Up"))
+        )
+
+    def unavailable(self) -> str | None:
+        if not self.session.problem.binary:
+            return tr("With many classes a row has several scores, so there is no one sigmoid.")
+        return super().unavailable()
+
+    def draw(self) -> None:
+        session, costs = self.session, self.session.view.costs
+        low, high = session.snapshot.score_range(self.points.follow_data())
+        self.points.place(self._places, still=False)
+        top = max(self.points.places[:, 1].max(), 4.0) if costs else 1.0
+        if self.is_new("kind", costs):
+            self.plot.forget_frame()
+        self.plot.frame_steadily(np.array([[low, 0.0], [high, top]]))
+        if self.is_new("curves", self.plot.corners.tobytes(), costs, session.view.threshold):
+            self._draw_curves()
+        self._draw_stems()
+        self.points.judge()
+        if self.is_new("words", session.run, session.view):
+            self._explain()
+
+    def mark(self) -> None:
+        self.points.mark()
+
+    def _heights(self, z: Floats, y: Floats) -> Floats:
+        model = self.session.problem.model
+        return -model.log_likelihoods(z, y) if self.session.view.costs else sigmoid(z)
+
+    def _places(self, rows: Indices) -> Floats:
+        z, labels = self.session.snapshot.scores[rows], self.session.problem.data.rows.labels
+        return np.column_stack([z, self._heights(z, labels[rows].astype(float))])
+
+    def _draw_curves(self) -> None:
+        view, look = self.session.view, self.look
+        left, right = self.plot.corners[:, 0]
+        z = np.concatenate([[left], np.linspace(max(left, -9), min(right, 9), 120), [right]])
+        curves = {"text": self._heights(z, np.ones(1))}
+        if view.costs:
+            curves = {look.class_style(y, 2)[0]: self._heights(z, np.full(1, y)) for y in (0, 1)}
+
+        def draw(canvas: Canvas) -> None:
+            for y in (0,) if view.costs else (0, 1):
+                canvas.level(y, look.pen("outline"))
+            canvas.upright(logit(view.threshold), look.pen("muted", 1.2, dashed=True))
+            for colour, heights in curves.items():
+                canvas.line(np.column_stack([z, heights]), look.pen(colour, 2))
+
+        self._curves.draw(draw)
+
+    def _draw_stems(self) -> None:
+        """The error y − h; on a walk's probability stage, the way up from z to h instead."""
+        session, rows = self.session, self.points.rows
+        if session.stage is not None and len(session.rows_used):
+            rows = session.rows_used
+        rows = rows[:: len(rows) // _MOST_STEMS + 1]
+        places, labels = self._places(rows), session.problem.data.rows.labels[rows]
+        to_axis, lit = session.view.costs or session.stage in (0, 1), session.stage is not None
+        ends = np.column_stack([places[:, 0], labels * (not to_axis)])
+
+        def draw(canvas: Canvas) -> None:
+            for label in (0, 1):
+                colour = "accent" if lit else self.look.class_style(label, 2)[0]
+                pen = self.look.pen(colour, 1.6 if lit else 1, 0.55)
+                canvas.segments(places[labels == label], ends[labels == label], pen)
+
+        self._stems.draw(draw)
+
+    def _explain(self) -> None:
+        view = self.session.view
+        self.kind.offer([Option(False, tr("Probability")), Option(True, tr("Cost"))], view.costs)
+        up = tr("Cost of a point") if view.costs else "h = σ(z)"
+        self.plot.set_titles(tr("Score z = θᵀx"), up)
+        self.say(
+            tr("A point costs −log h if y = 1 and −log(1 − h) if y = 0. J = −ℓ is the mean cost.")
+            if view.costs
+            else tr("Each stem is a point’s error y − h. Learning slides the classes apart."),
+            self.points.sample_note(),
+            tr("Only some stems are drawn.") if len(self.points.rows) >= _MOST_STEMS else "",
+        )
+        self.legend.show_keys(
+            [*self.points.keys(), Key(f"h = {short(view.threshold)}", "muted", "dashes")]
+        )

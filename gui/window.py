@@ -1,0 +1,124 @@
+"""The main window. It only assembles the parts, and again when the look or language changes."""
+
+import shiboken6
+from PySide6.QtCore import QEvent, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QComboBox,
+    QDialog,
+    QListWidget,
+    QMainWindow,
+    QSlider,
+)
+
+from logitscope.gui.desk import Desk
+from logitscope.gui.language import tr, use_language
+from logitscope.gui.look import Look
+from logitscope.gui.menus import Menus
+from logitscope.gui.workspace import Workspace
+from logitscope.resources import FOLDER
+
+
+class Window(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setWindowIcon(QIcon(str(FOLDER / "icons" / "logitscope.svg")))
+        self.setAcceptDrops(True)
+        self.desk = desk = Desk(self)
+        self.session = desk.session
+        self._closed = False
+        self._ordinary_state = Qt.WindowState.WindowNoState
+        self._assemble()
+        room = self.screen().availableGeometry().size()
+        self.resize(min(room.width(), 1440), min(room.height(), 880))
+        self.restoreGeometry(desk.preferences.layout("window"))
+
+        # Not at once: the menu that asked for the change is among the parts to be replaced.
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._reassemble)
+        desk.preferences.look_changed.connect(self._soon.start)
+        self.session.changed.connect(self._name)
+
+    def event(self, event: QEvent) -> bool:
+        # A control reached with Tab keeps its usual keys, which otherwise drive playback.
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            focus = self.focusWidget()
+            arrow = event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right) and isinstance(
+                focus, QSlider
+            )
+            pressable = isinstance(focus, QAbstractButton | QComboBox | QListWidget)
+            if arrow or (event.key() == Qt.Key.Key_Space and pressable):
+                event.accept()
+                return True
+        return super().event(event)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        content = event.mimeData()
+        if any(url.isLocalFile() for url in content.urls()) or (
+            content.hasText() and not content.hasUrls()
+        ):
+            event.setDropAction(Qt.DropAction.CopyAction)  # a move would delete the user's cells
+            event.accept()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.desk.opener.take(event.mimeData())
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self._closed:
+            return
+        if not self.desk.may_close(self.close):
+            event.ignore()
+            return
+        self._closed = True
+        self._soon.stop()
+        self._remember_layout()
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+        self.hide()  # first, because a long step of some job may have to end
+        self.desk.close()
+
+    def _assemble(self) -> None:
+        preferences = self.desk.preferences
+        use_language(preferences.language)
+        self.session.look = Look(preferences.theme, preferences.zoom, preferences.presenting)
+        self.session.look.apply()
+        self.workspace, self.menus = Workspace(self.desk), Menus(self)
+        self.workspace.plots.restoreState(preferences.layout("plots"))
+        self.setCentralWidget(self.workspace)
+        self.setMenuBar(self.menus)
+        self.menus.setHidden(preferences.presenting)
+        self.desk.notices.raise_()
+        self.workspace.setFocus()
+        self._name()
+
+    def _reassemble(self) -> None:
+        presenting, was_presenting = self.desk.preferences.presenting, self.session.look.presenting
+        self._remember_layout()
+        for action in self.actions():
+            self.removeAction(action)
+        self.session.worker.cancel(
+            *(lane for lane in self.session.worker.lanes if lane.startswith("view"))
+        )
+        for old in (self.workspace, self.menus):
+            shiboken6.delete(old)  # now, so that it hears no more of the session
+        self._assemble()
+        if presenting and not was_presenting:
+            self._ordinary_state = self.windowState()
+            self.showFullScreen()
+        elif was_presenting and not presenting:
+            self.setWindowState(self._ordinary_state)
+
+    def _remember_layout(self) -> None:
+        store = self.desk.preferences.store
+        store.setValue("plots", self.workspace.plots.saveState())
+        if not self.session.look.presenting:
+            store.setValue("window", self.saveGeometry())
+
+    def _name(self) -> None:
+        work = self.session.work
+        name = work.source.table.name
+        name = name if work.origin.key == "file" else tr(name)
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} – LogitScope")

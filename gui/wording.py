@@ -1,0 +1,113 @@
+"""Names that several parts of the window must agree on."""
+
+from logitscope.engine.digits import short, subscript
+from logitscope.engine.messages import translatable
+from logitscope.engine.optimizers import OPTIMIZERS
+from logitscope.engine.problem import Problem
+from logitscope.engine.run import Run
+from logitscope.engine.studies import differences
+from logitscope.gui.language import tr
+
+CHOICES = {
+    "scale": {"standard": translatable("Standardised"), "none": translatable("Unscaled")},
+    "multiclass": {"softmax": translatable("Softmax"), "ovr": translatable("One against the rest")},
+    "penalty": {
+        "none": translatable("No penalty"),
+        "l2": translatable("L2 (ridge)"),
+        "l1": translatable("L1 (lasso)"),
+    },
+    "decay": {
+        "none": translatable("Constant α"),
+        "root": translatable("α / √(1 + epoch)"),
+        "epoch": translatable("α / (1 + epoch)"),
+        "mlia": translatable("α / (1 + epoch + i) + 0.0001"),
+    },
+    "gradient": {"mean": translatable("Mean over rows"), "sum": translatable("Sum over rows")},
+    "order": {
+        "shuffle": translatable("Reshuffled"),
+        "file": translatable("In file order"),
+        "replace": translatable("With replacement"),
+        "online": translatable("As clicked"),
+    },
+    "start": {
+        "zeros": translatable("Zeros"),
+        "ones": translatable("Ones"),
+        "random": translatable("Random"),
+        "typed": translatable("Typed values"),
+    },
+    "stop": {
+        "convergence": translatable("On convergence"),
+        "steps": translatable("steps"),
+        "epochs": translatable("epochs"),
+    },
+    "missing": {
+        "drop": translatable("Drop the row"),
+        "mean": translatable("Fill with the mean"),
+        "zero": translatable("Fill with zero"),
+    },
+}
+
+
+def optimizer_name(key: str, descent: bool) -> str:
+    optimizer = OPTIMIZERS[key]
+    if optimizer.direction_symbol != "g":
+        return tr(optimizer.title)
+    title = tr(optimizer.title)
+    return tr("{method} descent", method=title) if descent else tr("{method} ascent", method=title)
+
+
+def class_names(problem: Problem) -> list[str]:
+    members = problem.data.members
+    rest = len(members[0]) > 2
+    return [tr("the rest"), *problem.data.classes[1:]] if rest else problem.data.classes
+
+
+def parameter_symbol(problem: Problem, position: int) -> str:
+    """θ₀ is always the intercept, so without one the count starts at θ₁."""
+    label, term = divmod(position, len(problem.terms))
+    symbol = "θ" + subscript(term + (not problem.spec.intercept))
+    return symbol if problem.binary else f"{symbol} [{problem.data.classes[label]}]"
+
+
+def parameter_name(problem: Problem, position: int) -> str:
+    term = position % len(problem.terms)
+    name = problem.names[term] if problem.terms[term] else tr("intercept")
+    return f"{parameter_symbol(problem, position)} {name}"
+
+
+def objective_name(descent: bool, penalised: bool = False) -> str:
+    if descent:
+        return tr("Cost J + penalty") if penalised else tr("Cost J = −ℓ")
+    return tr("ℓ − penalty") if penalised else tr("Log-likelihood ℓ")
+
+
+def run_names(runs: list[Run]) -> list[str]:
+    """Each run by what sets it apart from the others."""
+    names = []
+    for settings in differences(runs):
+        parts = [_setting(name, value) for name, value in settings.items()]
+        names.append(", ".join(filter(None, parts)) or tr("Same settings"))
+    return names
+
+
+def _setting(name: str, value: object) -> str:
+    match name, value:
+        case "optimizer", str():
+            return tr(OPTIMIZERS[value].title)
+        case "rate" | "strength", float():
+            return f"{'α' if name == 'rate' else 'λ'} = {short(value, 3)}"
+        case "knobs", tuple():
+            return ", ".join(f"{knob} = {short(setting)}" for knob, setting in value)
+        case "typed", tuple():
+            return "(" + ", ".join(short(number, 3) for number in value[:3]) + ")"
+        case "intercept", _:
+            return tr("with intercept") if value else tr("no intercept")
+        case "degree", _:
+            return tr("degree {degree}", degree=value)
+        case "batch_size", _:
+            return tr("batches of {size}", size=value)
+        case "seed", _:
+            return tr("seed {seed}", seed=value)
+        case "limit", _:
+            return f"{value:,}"
+    return tr(CHOICES[name][str(value)])

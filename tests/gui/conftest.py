@@ -1,0 +1,57 @@
+import gc
+import threading
+
+import pytest
+from PySide6.QtCore import QEvent, QTimer
+from PySide6.QtWidgets import QApplication
+
+from logitscope.gui.language import use_language
+from logitscope.gui.window import Window
+from tests.gui.user import User, pause
+
+
+@pytest.fixture(autouse=True)
+def collect_on_the_gui_thread():
+    """As the program does."""
+    gc.disable()
+    yield
+    gc.collect(1)
+    gc.enable()
+
+
+@pytest.fixture
+def launch(qtbot, qapp, tmp_path, monkeypatch, caplog):
+    """Opens windows. Afterwards no thread, timer or widget may be left, nor any fault logged."""
+    monkeypatch.setenv("LOGITSCOPE_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr("logitscope.gui.preferences.system_language", lambda: "en")
+    if not qapp.styleSheet():
+        qapp.setStyle("Fusion")
+    threads, widgets, windows = set(threading.enumerate()), set(qapp.topLevelWidgets()), []
+
+    def open_window(size=(1280, 720)):
+        windows.append(window := Window())
+        window.resize(*size)
+        window.show()
+        qtbot.waitExposed(window)
+        user = User(window)
+        user.settle()
+        return user
+
+    yield open_window
+    while windows:
+        window = windows.pop()
+        monkeypatch.setattr(window.desk, "may_close", lambda later: True)
+        assert window.close()
+        pause(1)
+        assert not [t for t in window.findChildren(QTimer) if t.isActive() and not t.isSingleShot()]
+        window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    use_language("en")
+    assert set(threading.enumerate()) <= threads
+    assert set(qapp.topLevelWidgets()) <= widgets
+    assert not [record for record in caplog.get_records("call") if record.name == "logitscope"]
+
+
+@pytest.fixture
+def user(launch):
+    return launch()

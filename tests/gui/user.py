@@ -1,0 +1,219 @@
+"""Drives the real window with mouse and key events, and reads what it shows."""
+
+import time
+from unittest import mock
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QFileDialog
+
+from logitscope.engine.digits import parse
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+
+
+def pause(milliseconds):
+    """Unlike QTest.qWait, this lets the worker threads run."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
+def cells(grid):
+    model = grid.model()
+    rows, columns = range(model.rowCount()), range(model.columnCount())
+    return [[model.index(row, column).data() for column in columns] for row in rows]
+
+
+class User:
+    def __init__(self, window):
+        self.window, self.session, self.desk = window, window.session, window.desk
+        self.patient = True  # wait for the window after each action
+
+    @property
+    def workspace(self):
+        return self.window.workspace
+
+    def until(self, condition, seconds=60):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, f"still waiting, with {self.session.worker.lanes}"
+            pause(2)
+
+    def settle(self):
+        pause(0)
+        if self.patient:
+            for _ in range(2):
+                self.until(lambda: not self.session.worker.lanes and not self.session.forming)
+                pause(1)
+
+    # Controls.
+
+    def click(self, widget):
+        assert widget.isVisible() and widget.isEnabled()
+        QTest.mouseClick(widget, LEFT)
+        self.settle()
+
+    def press(self, keys):
+        if not self.window.isActiveWindow():
+            self.window.activateWindow()
+            self.until(self.window.isActiveWindow)
+        QTest.keySequence(self.window.focusWidget() or self.window, QKeySequence(keys))
+        self.settle()
+
+    def control(self, name):
+        """A control of the settings, unfolding its section if need be."""
+        form = next(form for form in self.workspace.settings.forms if name in form.controls)
+        if not form.controls[name].isVisible():
+            fold = next(control for key, control in form.controls.items() if key.startswith("fold"))
+            if fold.text().startswith("▸") and fold.isVisible():
+                self.click(fold)
+        return form.controls[name]
+
+    def choose(self, choice, value):
+        choice = self.control(choice) if isinstance(choice, str) else choice
+        assert choice.isVisible()
+        choice.showPopup()
+        listing = choice.view()
+        listing.setCurrentIndex(choice.model().index(choice.values.index(value), 0))
+        QTest.keyClick(listing, Qt.Key.Key_Enter)
+        self.settle()
+
+    def type(self, entry, text):
+        entry = self.control(entry) if isinstance(entry, str) else entry
+        assert entry.isVisible()
+        entry.setFocus()
+        entry.selectAll()
+        QTest.keyClicks(entry, text)
+        QTest.keyClick(entry, Qt.Key.Key_Return)
+        self.settle()
+
+    def slide(self, slider, *shares):
+        at = [QPoint(round(8 + s * (slider.width() - 16)), slider.height() // 2) for s in shares]
+        self._stroke(slider, at, LEFT)
+
+    def pick(self, menu, *titles):
+        """Follow a menu, or a button's menu, by the beginnings of its titles."""
+        menu = menu.menu() if hasattr(menu, "setMenu") else menu
+        for title in titles:
+            if hasattr(menu, "aboutToShow"):
+                menu.aboutToShow.emit()
+            action = next(a for a in menu.actions() if a.iconText().startswith(title))
+            menu = action.menu()
+        action.trigger()
+        self.settle()
+
+    def menu(self, *titles):
+        self.pick(self.window.menus, *titles)
+
+    def tab(self, name):
+        card = next(card for card in self.workspace.cards.values() if name in card.tabs)
+        if not card.isVisible():  # a wide view covers it
+            for place, narrow in (("left", "likelihood"), ("right", "landscape")):
+                if (other := self.workspace.cards[place]) is not card:
+                    self.click(other.buttons[narrow])
+        self.click(card.buttons[name])
+        return card.views[name]
+
+    def files(self, *paths):
+        """What the next file dialogs answer."""
+        return mock.patch.multiple(
+            QFileDialog,
+            getOpenFileName=lambda *_: (str(paths[0]), ""),
+            getOpenFileNames=lambda *_: ([str(path) for path in paths], ""),
+            getSaveFileName=lambda *_: (str(paths[0]), ""),
+        )
+
+    def open(self, path):
+        with self.files(path):
+            self.press("Ctrl+O")
+
+    def answer(self, act):
+        """Do this to the next modal dialog."""
+
+        def look():
+            dialog = QApplication.activeModalWidget()
+            act(dialog) if dialog else QTimer.singleShot(2, self.window, look)
+
+        QTimer.singleShot(0, self.window, look)
+
+    # Plots.
+
+    def point_at(self, plot, place):
+        QTest.mouseMove(plot.viewport(), self._pixel(plot, place) + QPoint(1, 0))
+        QTest.mouseMove(plot.viewport(), self._pixel(plot, place))
+        self.settle()
+
+    def drag(self, plot, *places, button=LEFT):
+        """One place makes it a click."""
+        self._stroke(plot.viewport(), [self._pixel(plot, place) for place in places], button)
+
+    def scroll(self, plot, place, notches):
+        at = QPointF(self._pixel(plot, place))
+        event = QWheelEvent(
+            at,
+            plot.viewport().mapToGlobal(at),
+            QPoint(),
+            QPoint(0, 120 * notches),
+            Qt.MouseButton.NoButton,
+            Qt.KeyboardModifier.NoModifier,
+            Qt.ScrollPhase.NoScrollPhase,
+            False,
+        )
+        QApplication.sendEvent(plot.viewport(), event)
+        self.settle()
+
+    def click_cell(self, grid, row, column, twice=False):
+        at = grid.visualRect(grid.model().index(row, column)).center()
+        QTest.mouseClick(grid.viewport(), LEFT, pos=at)
+        if twice:
+            QTest.mouseDClick(grid.viewport(), LEFT, pos=at)
+        self.settle()
+
+    def sort_by(self, grid, column):
+        header = grid.horizontalHeader()
+        at = QPoint(header.sectionViewportPosition(column) + 12, header.height() // 2)
+        QTest.mouseClick(header.viewport(), LEFT, pos=at)
+        self.settle()
+
+    def _pixel(self, plot, place):
+        return plot.position_of(np.asarray(place, dtype=float)).toPoint()
+
+    def _stroke(self, widget, points, button):
+        assert widget.isVisible()
+        QTest.mousePress(widget, button, pos=points[0])
+        for point in points[1:]:
+            pause(12)  # pyqtgraph ignores moves that come faster than 100 a second
+            QTest.mouseMove(widget, point)
+        QTest.mouseRelease(widget, button, pos=points[-1])
+        self.settle()
+
+    # What the window shows.
+
+    @property
+    def theta(self):
+        """In the data's own units, as printed."""
+        return [parse(row[-1]) for row in cells(self.workspace.parameters.grid)]
+
+    @property
+    def log_likelihood(self):
+        return parse(self.workspace.figures.value.text())
+
+    @property
+    def facts(self):
+        return dict(cells(self.workspace.figures.facts))
+
+    @property
+    def status(self):
+        return self.workspace.figures.status.text()
+
+    @property
+    def notice(self):
+        notices = self.desk.notices
+        return notices.text.text() if notices.isVisible() else ""
+
+    @property
+    def rows_note(self):
+        return self.control("rows").text()
