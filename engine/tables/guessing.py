@@ -29,7 +29,8 @@ def separator_score(rows: Sequence[Row], separator: str) -> float:
     regular = sum(len(row) == width for row in rows) / len(rows)
     cells = [cell for row in rows[-30:] for cell in row[:50]]
     whole = sum(len(cell) for cell in cells if kind(cell) != "word") / max(1, len("".join(cells)))
-    named = any(len(row) == width and set(map(kind, row)) == {"word"} for row in rows[:5])
+    header_widths = (width, max(2, width - 1))  # row names have no name of their own
+    named = any(len(row) in header_widths and all(map(_is_clean_name, row)) for row in rows[:5])
     # Spaces also occur inside values, so they have to win clearly.
     return 2 * regular + whole + named / 2 - (0.25 if separator == SPACES else 0)
 
@@ -174,6 +175,10 @@ class _Body:
             return True
         fractions = sum("." in other or "," in other for other in below)
         return len(set(below)) <= len(below) / 4 or (cell.isdecimal() and fractions == len(below))
+
+
+def _is_clean_name(cell: str) -> bool:
+    return kind(cell) == "word" and not re.search(r'[\t;,|"]', cell)
 
 
 def _filled(row: Row) -> int:
