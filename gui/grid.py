@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 from PySide6.QtCore import (
     QAbstractTableModel,
     QEvent,
@@ -16,11 +17,13 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
+from logitscope.engine.arrays import Floats, Indices
 from logitscope.gui.look import Look
 from logitscope.gui.widgets import as_tip
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
+_INDENT = 14  # between a column of numbers and one of words
 _Role = Qt.ItemDataRole
 
 
@@ -41,6 +44,14 @@ class Field:
     def alignment(self) -> Qt.AlignmentFlag:
         side = Qt.AlignmentFlag.AlignLeft if self.left else Qt.AlignmentFlag.AlignRight
         return side | Qt.AlignmentFlag.AlignVCenter
+
+
+def sorted_order(
+    keys: Sequence[Floats | Indices], by: tuple[int, bool] | None, rows: Indices
+) -> Indices:
+    if by is None or by[0] >= len(keys):
+        return rows
+    return rows[np.argsort(keys[by[0]][rows] * (-1 if by[1] else 1), kind="stable")]
 
 
 class _Model(QAbstractTableModel):
@@ -70,7 +81,7 @@ class _Model(QAbstractTableModel):
             arrow = {(section, False): " ↑", (section, True): " ↓"}.get(
                 self.sorted_by or (-1, False), ""
             )
-            return field.title + arrow
+            return "   " * bool(field.left and section) + field.title + arrow
         return field.alignment if role == _Role.TextAlignmentRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
@@ -105,14 +116,14 @@ class _Painter(QStyledItemDelegate):
             bar = QRectF(cell.center().x(), cell.center().y() - 3, reach, 8).normalized()
             painter.fillRect(bar, look.colour("accent", 0.55))
             painter.fillRect(cell.center().x(), cell.top(), 1, cell.height(), look.colour("edge"))
-        text = field.text(row)
+        text, indent = field.text(row), _INDENT * bool(field.left and index.column())
         # A name may be cut short, but a number is only ever made smaller.
         flags = field.alignment | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine
         if field.left and cell.height() > look.px(30):
             flags = field.alignment | Qt.TextFlag.TextWordWrap
         elif field.left:
             elide = self._metrics[field.strong].elidedText
-            text = elide(text, Qt.TextElideMode.ElideRight, cell.width() - 4)
+            text = elide(text, Qt.TextElideMode.ElideRight, cell.width() - indent - 4)
         font = self._fonts[field.strong]
         if len(text) > 8 and not field.left:
             excess = self._metrics[field.strong].horizontalAdvance(text) / (cell.width() - 3)
@@ -121,7 +132,7 @@ class _Painter(QStyledItemDelegate):
                 font.setPixelSize(max(int(font.pixelSize() / excess), 6))
         painter.setFont(font)
         painter.setPen(look.colour(field.colour(row)))
-        painter.drawText(cell.adjusted(4, 0, -4, 0), flags, text)
+        painter.drawText(cell.adjusted(indent, 0, -4, 0), flags, text)
 
 
 class Grid(QTableView):
@@ -169,6 +180,10 @@ class Grid(QTableView):
     def sorted_by(self) -> tuple[int, bool] | None:
         """The column that the user sorted by, and whether downwards. The owner does the sorting."""
         return self._model.sorted_by
+
+    def order(self, keys: Sequence[Floats | Indices]) -> Indices:
+        """The rows as the user has sorted them, given a key for each column."""
+        return sorted_order(keys, self.sorted_by, np.arange(len(keys[0])))
 
     def fill(self, fields: Sequence[Field], rows: int) -> None:
         model = self._model

@@ -180,8 +180,6 @@ class Opener:
             table = replace(table, name=tr(table.name))
         spec = default_spec(table)
         origin = Origin(file=source, layout=layout, only_copy=isinstance(source, Pasted))
-        if len(spec.features) > 2:
-            self.session.unfolded.add("features")
         self._show(
             Scene(Source(table), spec),
             origin,

@@ -46,7 +46,8 @@ class Session(QObject):
         self.worker.failed.connect(self.report)
         self.look = Look()
         self.view = View()
-        self.unfolded: set[str] = set()  # sections of the settings
+        self.unfolded: str | None = None  # the section of the settings that is open
+        self.theta_class = 0
         self.only: frozenset[str] | None = None  # the controls that a lesson shows
         self.new_rows: NewRows | None = None  # typed in or opened, to be classified
         self.playing = self.filming = False
@@ -106,6 +107,19 @@ class Session(QObject):
     def cursor(self) -> int:
         """A run that is shorter for a while does not make the cursor forget its step."""
         return min(self._wanted, self.lineup.reach(self.view.align))
+
+    @property
+    def positions(self) -> range:
+        """Where in the flattened θ the parameters on show are: those of one class, if there are many."""
+        terms = len(self.problem.terms)
+        first = self.theta_class * terms % self.snapshot.theta.size
+        return range(first, first + terms)
+
+    @property
+    def class_note(self) -> str:
+        problem = self.problem
+        name = problem.data.classes[self.positions.start // len(problem.terms)]
+        return "" if problem.binary else tr("θ of {name}.", name=name)
 
     @property
     def update(self) -> int:

@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+T = TypeVar("T")
 W = TypeVar("W", bound=QWidget)
 Part = QWidget | QLayout | None  # None is a stretch
 
@@ -108,6 +109,13 @@ def scrolling(layout: QLayout) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     return area
+
+
+def placed(pair: Sequence[T], axis: int, choice: T) -> list[T]:
+    """Two axes after a choice for one. Choosing what the other has swaps them."""
+    chosen = list(reversed(pair) if choice == pair[1 - axis] else pair)
+    chosen[axis] = choice
+    return chosen
 
 
 class Item(NamedTuple):

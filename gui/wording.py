@@ -57,22 +57,21 @@ def optimizer_name(key: str, descent: bool) -> str:
 
 
 def class_names(problem: Problem) -> list[str]:
-    members = problem.data.members
-    rest = len(members[0]) > 2
-    return [tr("the rest"), *problem.data.classes[1:]] if rest else problem.data.classes
+    """A bare 0 or 1 says too little, so it comes with its column's name."""
+    names, target = list(problem.data.classes), problem.spec.target
+    if problem.binary and len(target) <= 16 and all(name.lstrip("-").isdecimal() for name in names):
+        return [f"{target} = {name}" for name in names]
+    return [tr("the rest"), *names[1:]] if len(problem.data.members[0]) > 2 else names
 
 
-def parameter_symbol(problem: Problem, position: int) -> str:
+def parameter_symbol(problem: Problem, term: int) -> str:
     """θ₀ is always the intercept, so without one the count starts at θ₁."""
-    label, term = divmod(position, len(problem.terms))
-    symbol = "θ" + subscript(term + (not problem.spec.intercept))
-    return symbol if problem.binary else f"{symbol} [{problem.data.classes[label]}]"
+    return "θ" + subscript(term + (not problem.spec.intercept))
 
 
-def parameter_name(problem: Problem, position: int) -> str:
-    term = position % len(problem.terms)
+def parameter_name(problem: Problem, term: int) -> str:
     name = problem.names[term] if problem.terms[term] else tr("intercept")
-    return f"{parameter_symbol(problem, position)} {name}"
+    return f"{parameter_symbol(problem, term)} {name}"
 
 
 def objective_name(descent: bool, penalised: bool = False) -> str:

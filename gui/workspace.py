@@ -115,7 +115,7 @@ class Workspace(QWidget):
             self.figures, self.parameters, cards["side"], None, spacing=session.look.px(9)
         )
         numbers.setContentsMargins(12, 10, 10, 0)
-        side = framed(
+        self.side = side = framed(
             down(scrolling(numbers), across(self.diagnosis, margin=10), spacing=0), "card"
         )
         side.setFixedWidth(session.look.px(306))

@@ -6,12 +6,13 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem
 
+from logitscope.engine.messages import listed
 from logitscope.engine.spec import MAX_DEGREE
 from logitscope.engine.tables.table import Column
 from logitscope.gui.controls.form import Form
 from logitscope.gui.language import tr, tr_message
 from logitscope.gui.session import Session
-from logitscope.gui.widgets import Item, Option, as_tip, button, menu_button, reached_by_tab
+from logitscope.gui.widgets import Item, Option, as_tip, button, menu_button, placed, reached_by_tab
 
 
 class FeaturesForm(Form):
@@ -101,8 +102,9 @@ class FeaturesForm(Form):
         features, terms = len(problem.data.features), len(problem.terms)
         if features <= 2 and terms == features + 1:
             return ""
-        count = tr("{features:,} features make {terms:,} terms.", features=features, terms=terms)
-        return count if problem.spec.intercept else tr("{count} No intercept.", count=count)
+        notes = [listed(problem.spec.features, most=4) + "." * (features <= 4)] * (features > 2)
+        notes.append(tr("Terms: {count:,}.", count=terms))
+        return " ".join(notes + [tr("No intercept.")] * (not problem.spec.intercept))
 
     def _axis_options(self, axis: int) -> list[Option]:
         names = dict.fromkeys([*self._usable(), *self.session.spec.features])
@@ -112,10 +114,7 @@ class FeaturesForm(Form):
         return (*self.session.spec.features, None)[axis]
 
     def _choose_axis(self, axis: int, name: str | None) -> None:
-        chosen = [self._on_axis(0), self._on_axis(1)]
-        if name == chosen[1 - axis]:
-            chosen.reverse()
-        chosen[axis] = name
+        chosen = placed([self._on_axis(0), self._on_axis(1)], axis, name)
         self.session.change(features=[each for each in chosen if each is not None])
 
     def _sync_list(self) -> None:
@@ -129,7 +128,7 @@ class FeaturesForm(Form):
                 item.setToolTip(as_tip(" ".join([column.name, *map(tr_message, column.notes)])))
                 if column.role == "ignored":
                     item.setForeground(self.session.look.colour("muted"))
-            self.list.setFixedHeight(min(len(columns), 6) * self.session.look.px(20) + 8)
+            self.list.setFixedHeight(min(len(columns), 7) * self.list.sizeHintForRow(0) + 8)
         for row, column in enumerate(columns):
             self.list.item(row).setCheckState(
                 Qt.CheckState.Checked if column.name in used else Qt.CheckState.Unchecked

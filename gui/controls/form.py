@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import log10
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from logitscope.engine.digits import parse, short
 from logitscope.gui.language import tr
@@ -50,18 +51,27 @@ class Form(QWidget):
         self._heading = across(label(title, "title"), None)
         self._column = down(self._heading, spacing=session.look.px(4))
         self.setLayout(self._column)
+        self._reveal = QTimer(self, singleShot=True, interval=20)  # once the layout has settled
+        self._reveal.timeout.connect(self._scroll_into_view)
         session.changed.connect(self.sync)
 
     def sync(self) -> None:
         session, shown = self.session, False
         for row in self._rows:
-            unfolded = row.fold is None or row.fold in session.unfolded or session.only is not None
+            unfolded = row.fold in (None, session.unfolded) or session.only is not None
             visible = bool(unfolded and session.shows(row.name) and row.when())
             if visible and row.sync:
                 row.sync()
             row.widget.setVisible(visible)
             shown |= visible
         self.setHidden(not shown)
+
+    def _scroll_into_view(self) -> None:
+        area = self.parent()
+        while area and not isinstance(area, QScrollArea):
+            area = area.parent()
+        if isinstance(area, QScrollArea):
+            area.ensureWidgetVisible(self, 0, 4)
 
     def add(
         self,
@@ -99,13 +109,15 @@ class Form(QWidget):
         session = self.session
 
         def toggle() -> None:
-            session.unfolded ^= {name}
-            self.sync()
+            # One at a time, so that the column stays short.
+            session.unfolded = None if session.unfolded == name else name
+            session.changed.emit()
+            self._reveal.start()
 
         header = button(title, tr("Show or hide more settings."), toggle, "quiet")
 
         def sync() -> None:
-            header.setText(f"{'▾' if name in session.unfolded else '▸'} {title}")
+            header.setText(f"{'▾' if name == session.unfolded else '▸'} {title}")
 
         self.add(f"fold:{name}", "", "", header, sync=sync)
         self._fold = name

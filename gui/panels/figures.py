@@ -63,7 +63,7 @@ class Figures(QWidget):
         )
         change = snapshot.change
         self.change.setText(
-            f"{'▲' if sign * change > 0 else '▼'} {number(abs(change))}" if change else ""
+            f"{'▲' if sign * change > 0 else '▼'} {short(abs(change), 2)}" if change else ""
         )
         palette = self.change.palette()
         colour = session.look.colour("good" if (change or 0) > 0 else "bad")

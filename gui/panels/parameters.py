@@ -5,14 +5,13 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from logitscope.engine.arrays import Floats
 from logitscope.engine.digits import number, parse
 from logitscope.gui.grid import Field, Grid
 from logitscope.gui.language import tr
 from logitscope.gui.playback import Playback
-from logitscope.gui.widgets import across, button, down, explained, framed, label
+from logitscope.gui.widgets import Choice, Option, across, button, down, explained, framed, label
 from logitscope.gui.wording import parameter_name
-
-_MOST_ROWS = 7
 
 
 class Parameters(QWidget):
@@ -35,62 +34,67 @@ class Parameters(QWidget):
             tr("Back to the run"), tr("Drop your θ."), lambda: session.seek(session.cursor), "quiet"
         )
         self._by_hand = framed(across(self.onward, None, self.back))
-        self.setLayout(
-            down(label(tr("Parameters θ"), "title"), self.grid, self._by_hand, spacing=0)
+        self.classes = Choice(self._choose_class, quiet=True)
+        explained(
+            self.classes, tr("Each class has its own θ. The plots show this one’s."), tr("Class")
         )
+        heading = across(label(tr("Parameters θ"), "title"), None, self.classes)
+        self.setLayout(down(heading, self.grid, self._by_hand, spacing=0))
         session.moved.connect(self.refresh)
         self.refresh()
 
     def refresh(self) -> None:
-        snapshot, problem = self.session.snapshot, self.session.problem
+        session = self.session
+        snapshot, problem, shown = session.snapshot, session.problem, session.positions
         clean = problem.objective.without_dust(snapshot.theta)
-        theta, own = clean.ravel(), problem.scaling.unscale(clean).ravel()
-        scaled, many = problem.spec.scale == "standard", len(theta) > 3
         # A bar is a term's effect per standard deviation, the only fair way to compare terms.
-        effects = (snapshot.theta * problem.objective.spreads * problem.objective.penalised).ravel()
-        keys = [np.arange(len(theta)), *[np.abs(effects)] * many, *[theta] * scaled, own]
-        order = np.arange(len(theta))
-        if (sort := self.grid.sorted_by) and sort[0] < len(keys):
-            order = np.argsort(keys[sort[0]] * (-1 if sort[1] else 1), kind="stable")
-        self._order, longest = order.tolist(), np.abs(effects).max() or 1.0
-
-        def name(row: int) -> str:
-            return parameter_name(problem, int(order[row]))
-
-        fields = [Field("", name, 98 if scaled else 130, left=True)]
-        if many:
-            fields.append(
-                Field(
-                    tr("effect"), lambda row: "", 44, bar=lambda row: effects[order[row]] / longest
-                )
-            )
-        if scaled:
-            fields.append(
-                Field(
-                    tr("scaled"),
-                    lambda row: number(theta[order[row]]),
-                    60,
-                    edit=partial(self._type, False),
-                )
-            )
-        fields.append(
-            Field(
-                tr("own units"),
-                lambda row: number(own[order[row]]),
-                68,
-                strong=True,
-                edit=partial(self._type, True),
-            )
+        effects = clean * problem.objective.spreads * problem.objective.penalised
+        theta, own, effects = (
+            a.ravel()[shown.start : shown.stop]
+            for a in (clean, problem.scaling.unscale(clean), effects)
         )
-        self.grid.fill(fields, len(theta))
-        self.grid.fit_height(_MOST_ROWS)
+        scaled, many = problem.spec.scale == "standard", len(theta) > 3
+        keys = [np.arange(len(theta)), *[np.abs(effects)] * many, *[theta] * scaled, own]
+        self._order = order = self.grid.order(keys)
+        bars = effects[order] / (np.abs(effects).max() or 1.0)
+
+        def numbers(title: str, values: Floats, own_units: bool) -> Field:
+            edit = partial(self._type, own_units)
+            return Field(
+                title,
+                lambda row: number(values[order[row]]),
+                60 + 8 * own_units,
+                strong=own_units,
+                edit=edit,
+            )
+
+        fields = [
+            Field(
+                "",
+                lambda row: parameter_name(problem, int(order[row])),
+                92 if scaled else 130,
+                left=True,
+            )
+        ]
+        fields += [Field(tr("effect"), lambda row: "", 50, bar=bars.item)] * many
+        fields += [numbers(tr("scaled"), theta, False)] * scaled
+        self.grid.fill([*fields, numbers(tr("own units"), own, True)], len(theta))
+        self.grid.fit_height(5 if self.window().height() < session.look.px(800) else 9)
         self._by_hand.setVisible(snapshot.by_hand)
+        self.classes.setVisible(not problem.binary)
+        if not problem.binary:
+            options = [Option(k, name[:20]) for k, name in enumerate(problem.data.classes)]
+            self.classes.offer(options, shown.start // len(shown))
+
+    def _choose_class(self, label: int) -> None:
+        self.session.theta_class = label
+        self.session.show()
 
     def _type(self, own_units: bool, row: int, text: str) -> None:
         snapshot = self.session.snapshot
         theta = snapshot.own_theta if own_units else snapshot.theta.copy()
         try:
-            theta.flat[self._order[row]] = value = parse(text)
+            theta.flat[self.session.positions[self._order[row]]] = value = parse(text)
             if not abs(value) < 1e30:
                 raise ValueError(text)
         except ValueError:

@@ -68,7 +68,7 @@ class RacePanel(QWidget):
                 Field(
                     "",
                     self.names.__getitem__,
-                    108,
+                    116,
                     left=True,
                     strong=True,
                     colour=session.look.run_colour,
@@ -78,12 +78,12 @@ class RacePanel(QWidget):
                     lambda row: number(sign * snapshots[row].log_likelihood),
                     58,
                 ),
-                Field(tr("right"), lambda row: percent(snapshots[row].accuracy), 48),
-                Field(tr("near"), near, 54),
+                Field(tr("right"), lambda row: percent(snapshots[row].accuracy), 46),
+                Field(tr("near"), near, 50),
             ],
             len(runs),
         )
-        self.grid.set_lines(2 if max(map(len, self.names)) > 15 else 1)
+        self.grid.set_lines(2 if max(map(len, self.names)) > 19 else 1)
         self.grid.fit_height(len(runs))
 
     def showEvent(self, event: QShowEvent) -> None:

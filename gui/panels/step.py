@@ -66,7 +66,7 @@ class StepPanel(QWidget):
         session = self.session
         run, update, descent = session.run, session.update, session.view.descent
         self.formula.set_lines(formulas(run, descent))
-        size = session.snapshot.theta.size
+        size = len(session.positions)
         possible = update < run.length and not session.snapshot.by_hand
         self.grid.setVisible(possible)
         self.walk.setVisible(possible and run.problem.binary and session.shows("walk"))
@@ -78,7 +78,10 @@ class StepPanel(QWidget):
         before, after = run.history[update], run.history[update + 1]
         self._first = self._first if self._first < size else 0
         chosen = list(range(self._first, min(self._first + _COLUMNS, size)))
-        symbols, values = zip(*worked_step(run, before, after, chosen, descent), strict=True)
+        symbols, values = zip(
+            *worked_step(run, before, after, [session.positions[j] for j in chosen], descent),
+            strict=True,
+        )
         names = [tr("before"), *symbols[1:-1], tr("after")]
         move = symbols.index("α" + run.optimizer.direction_symbol)
         names[move] = f"{'−' if descent else '+'} {symbols[move]}"
@@ -108,7 +111,7 @@ class StepPanel(QWidget):
         self.refresh()
 
     def _turn(self, by: int) -> None:
-        pages = -(-self.session.snapshot.theta.size // _COLUMNS)
+        pages = -(-len(self.session.positions) // _COLUMNS)
         self._first = (self._first // _COLUMNS + by) % pages * _COLUMNS
         self.refresh()
 

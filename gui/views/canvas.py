@@ -60,6 +60,9 @@ class Canvas:
 
     def line(self, places: Places, pen: QPen) -> None:
         pixels = self.pixels(places)
+        if len(pixels) > _LONG:  # points that share a pixel need no line between them
+            moves = np.diff(pixels.round(), axis=0, prepend=np.nan).any(axis=1)
+            pixels = np.vstack([pixels[moves], pixels[-1]])
         if len(pixels) > _LONG and pen.style() == Qt.PenStyle.SolidLine:
             if pen.color().alpha() < 255:  # round ends would overlap and show
                 pen.setCapStyle(Qt.PenCapStyle.FlatCap)
@@ -165,9 +168,9 @@ class Canvas:
         self.painter.drawText(box.adjusted(pad, pad * 0.6, 0, 0), _Align.AlignLeft, text)
 
     def notice(self, text: str) -> None:
-        """A remark at the top of the plot, which comes and goes without moving the axes."""
+        """A remark in the corner of the plot, which comes and goes without moving the axes."""
         self.painter.setFont(self.look.font("small"))
-        flags = _Align.AlignHCenter | Qt.TextFlag.TextWordWrap
+        flags = _Align.AlignRight | Qt.TextFlag.TextWordWrap
         box = self.painter.boundingRect(self.area.adjusted(16, 10, -16, 0), flags, text)
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(self.look.colour("tint", 0.92))

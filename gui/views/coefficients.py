@@ -10,7 +10,7 @@ from logitscope.gui.grid import Field, Grid
 from logitscope.gui.language import tr, tr_message
 from logitscope.gui.session import Session
 from logitscope.gui.views.view import View
-from logitscope.gui.wording import parameter_name
+from logitscope.gui.wording import class_names, parameter_name
 
 
 def _odds(theta: float) -> str:
@@ -43,10 +43,15 @@ class CoefficientsView(View):
     def _show(self, inference: Inference | Message) -> None:
         problem = self.session.problem
         theta = problem.scaling.unscale(problem.optimum.theta).ravel()
+        terms = len(problem.terms)
         fields = [
-            Field(tr("term"), lambda j: parameter_name(problem, j), 130, left=True),
+            Field(tr("term"), lambda j: parameter_name(problem, j % terms), 130, left=True),
             Field("θ", lambda j: number(theta[j], 6), 84, strong=True),
         ]
+        if not problem.binary:
+            fields.insert(
+                0, Field(tr("class"), lambda j: problem.data.classes[j // terms], 80, left=True)
+            )
         if isinstance(inference, Message):
             self.say(tr("The optimum, in the data’s own units."), tr_message(inference))
         else:
@@ -69,7 +74,7 @@ class CoefficientsView(View):
                 tr(
                     "The optimum, in the data’s own units, wherever the cursor is. One more unit of a "
                     "term multiplies the odds of {name} by its odds ratio. Intervals and p are Wald’s.",
-                    name=problem.data.classes[1],
+                    name=class_names(problem)[1],
                 )
             )
         self.grid.fill(fields, len(theta))

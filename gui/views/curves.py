@@ -19,8 +19,8 @@ from logitscope.gui.views.view import View
 from logitscope.gui.widgets import Item, menu_button
 from logitscope.gui.wording import objective_name, parameter_symbol
 
-_SMALLEST_GAP = 1e-12
-MOST_CURVES = 10
+_SMALLEST_GAP = 1e-9
+MOST_CURVES = 6
 
 
 class Curve(NamedTuple):
@@ -84,7 +84,7 @@ class TimeView(View):
         runs = [snapshot.run for snapshot in session.snapshots]
         # A growing curve is redrawn a hundred times in all, not once a frame.
         growth = [(run, run.status, 100 * run.length // max(run.limit, 1)) for run in runs]
-        if self.is_new("curves", growth, session.view):
+        if self.is_new("curves", growth, session.view, session.positions):
             self._draw_curves(runs)
         dots = [(float(self.times(run, step)), y, colour) for run, step, y, colour in self.dots()]
         now, level = max(x for x, _, _ in dots), self.level()
@@ -212,47 +212,46 @@ class LikelihoodView(TimeView):
 
 
 def largest(thetas: Floats) -> list[int]:
-    """The positions of the parameters worth a curve: those that get furthest from zero."""
-    sizes = np.abs(thetas).reshape(len(thetas), -1).max(axis=0)
-    return sorted(np.argsort(-sizes, kind="stable")[:MOST_CURVES].tolist())
+    """The terms worth a curve: those whose θ gets furthest from zero."""
+    return sorted(np.argsort(-np.abs(thetas).max(axis=0), kind="stable")[:MOST_CURVES].tolist())
 
 
-def parameter_keys(view: View, chosen: list[int], of: int) -> None:
-    problem, look = view.session.problem, view.look
-    keys = [
-        Key(parameter_symbol(problem, j), look.series_colour(k + 2), "line")
-        for k, j in enumerate(chosen)
+def of_one_class(session: Session, thetas: Floats) -> Floats:
+    """A stack of θ, cut down to the parameters on show."""
+    return thetas.reshape(len(thetas), -1)[:, session.positions.start : session.positions.stop]
+
+
+def parameter_keys(session: Session, chosen: list[int]) -> list[Key]:
+    # The first two colours belong to the classes.
+    colours = (session.look.series_colour(k + 2) for k in range(len(chosen)))
+    return [
+        Key(parameter_symbol(session.problem, j), c, "line")
+        for j, c in zip(chosen, colours, strict=True)
     ]
-    view.legend.show_keys(keys)
-    view.say(
-        tr("The {shown} largest of {count:,}.", shown=len(chosen), count=of)
-        if len(chosen) < of
-        else ""
-    )
 
 
 class ThetasView(TimeView):
     def __init__(self, session: Session) -> None:
         super().__init__(session, tr("θ over time"))
-        self._chosen: list[int] = []
+        self._colours: dict[int, str] = {}
 
     def curves(self) -> list[Curve]:
-        run, look = self.session.run, self.look
+        session, run = self.session, self.session.run
         trace = run.trace
-        thetas = trace.thetas.reshape(len(trace.steps), -1)
-        self._chosen = largest(thetas)
-        parameter_keys(self, self._chosen, thetas.shape[1])
+        thetas = of_one_class(session, trace.thetas)
+        chosen, count = largest(thetas), thetas.shape[1]
+        keys = parameter_keys(session, chosen)
+        self._colours = {j: key.colour for j, key in zip(chosen, keys, strict=True)}
+        self.legend.show_keys(keys)
+        some = tr("The {shown} largest of {count:,}.", shown=len(chosen), count=count)
+        self.say(session.class_note, some * (len(chosen) < count))
         self.label_axes(tr("θ, scaled") if run.spec.scale == "standard" else "θ")
-        pens = (look.pen(look.series_colour(k + 2), 1.8) for k in range(MOST_CURVES))
         return [
-            Curve(run, trace.steps, thetas[:, j], pen)
-            for j, pen in zip(self._chosen, pens, strict=False)
+            Curve(run, trace.steps, thetas[:, j], self.look.pen(colour, 1.8))
+            for j, colour in self._colours.items()
         ]
 
     def dots(self) -> list[tuple[Run, int, float, str]]:
         snapshot = self.session.snapshot
-        theta = snapshot.theta.ravel()
-        return [
-            (snapshot.run, snapshot.step.number, theta[j], self.look.series_colour(k + 2))
-            for k, j in enumerate(self._chosen)
-        ]
+        theta = of_one_class(self.session, snapshot.theta[None])[0]
+        return [(snapshot.run, snapshot.step.number, theta[j], c) for j, c in self._colours.items()]

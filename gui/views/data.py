@@ -17,7 +17,7 @@ from logitscope.gui.views.overlays import Overlays
 from logitscope.gui.views.plot import Plot, box_round
 from logitscope.gui.views.points import Points
 from logitscope.gui.views.view import View
-from logitscope.gui.widgets import Choice, Option, button, explained, menu_button
+from logitscope.gui.widgets import Choice, Option, button, explained, menu_button, placed
 from logitscope.gui.wording import class_names
 
 _BLANK = np.array([[-5.0, -3.0], [5.0, 3.0]])
@@ -139,7 +139,7 @@ class DataView(View):
         if not session.problem.data.trained:
             notice = tr("Click to add points; right-click for the other class.")
         elif not snapshot.theta.any():
-            notice = tr("θ = 0 favours no class anywhere, so there is no boundary yet.")
+            notice = tr("At θ = 0 there is no boundary yet.")
         elif not self.boundary.lines and not self.boundary.gliding:
             notice = tr("No boundary is in view: every place here gets the same prediction.")
         places = (
@@ -162,7 +162,7 @@ class DataView(View):
         titles, about = (names[plane.across], names[plane.up]), ""
         if isinstance(plane, ScorePlane):
             titles = tr("Score z = θᵀx"), tr("Main remaining direction")
-            about = tr("All {count} features are in z, so the boundary is exact.", count=len(names))
+            about = tr("Every feature is in z, so the boundary is exact.")
         elif isinstance(plane, CurvePlane):
             up = (
                 tr("h = P({name})", name=class_names(problem)[1])
@@ -218,12 +218,10 @@ class DataView(View):
         self.overlay_menu.setVisible(bool(self.overlays.offered) and session.shows("overlays"))
 
     def _choose_axis(self, axis: int, feature: int | None) -> None:
-        chosen = [0, 1] if self._by_score() else [self.plane.across, self.plane.up]
-        if feature == chosen[1 - axis]:
-            chosen.reverse()
-        elif feature is not None:
-            chosen[axis] = feature
-        self.session.look_at(slice=None if feature is None else chosen, zoom=None)
+        axes = (0, 1) if self._by_score() else (self.plane.across, self.plane.up)
+        self.session.look_at(
+            slice=None if feature is None else placed(axes, axis, feature), zoom=None
+        )
 
     def _reset(self) -> None:
         self.plot.forget_frame()

@@ -48,7 +48,7 @@ def _rate(value: float | None) -> str:
 
 
 class EvaluationView(View):
-    wide = True
+    wide = legend_on_top = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -97,10 +97,10 @@ class EvaluationView(View):
             self.judged.setVisible(bool(data.tested))
             for widget in (self.threshold, self._threshold_text, self.roc, self.pr):
                 widget.setVisible(binary)
-            for at, stretch in enumerate((10, 6, 9, 9) if binary else (3, 2, 0, 0)):
+            for at, stretch in enumerate((11, 7, 9, 9) if binary else (3, 2, 0, 0)):
                 self._row.setStretch(at, stretch)
             self.say(
-                tr("Positive class: {name}.", name=data.classes[1])
+                tr("Positive class: {name}.", name=class_names(session.problem)[1])
                 if binary
                 else tr(
                     "With many classes the likeliest wins, so there is no threshold and no ROC curve."
@@ -164,7 +164,7 @@ class EvaluationView(View):
         count = len(self.verdict.matrix) if self.verdict else 2
         row, column = (1 - actual, 1 - predicted) if count == 2 else (actual, predicted)
         area = self.matrix.box.rect()
-        area = area.adjusted(area.width() * 0.32, self.look.px(32), 0, 0)
+        area = area.adjusted(area.width() * 0.36, self.look.px(32), 0, 0)
         width, height = area.width() / count, area.height() / count
         return QRectF(area.left() + column * width, area.top() + row * height, width, height)
 
@@ -182,7 +182,7 @@ class EvaluationView(View):
                 painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter, text)
 
         centre, right = Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
-        left = canvas.area.width() * 0.32
+        left = canvas.area.width() * 0.36
         write(QRectF(left, 0, canvas.area.width() - left, line), tr("predicted"), "muted", centre)
         write(QRectF(0, line, left - 5, line), tr("actual"), "muted", right)
         for k, name in enumerate(names):

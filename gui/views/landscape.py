@@ -1,6 +1,5 @@
 """The objective over two parameters, with the path so far, the gradient and the optimum."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -8,17 +7,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
 from logitscope.engine.arrays import Floats
-from logitscope.engine.digits import number
-from logitscope.engine.jobs import Job, job_of
-from logitscope.engine.landscape import MAX_ROWS, Landscape, Pair, Terrain, newton_rings
+from logitscope.engine.digits import short
+from logitscope.engine.jobs import job_of
+from logitscope.engine.landscape import MAX_ROWS, Pair, newton_rings
 from logitscope.engine.snapshot import Snapshot
 from logitscope.gui.language import tr
 from logitscope.gui.session import Session
 from logitscope.gui.views.canvas import Canvas
+from logitscope.gui.views.ground import Ground
 from logitscope.gui.views.legend import Key
 from logitscope.gui.views.plot import Drag, Plot, box_round
 from logitscope.gui.views.view import View
-from logitscope.gui.widgets import Choice, Option, explained
+from logitscope.gui.widgets import Choice, Option, explained, placed
 from logitscope.gui.wording import parameter_name, parameter_symbol
 
 
@@ -28,9 +28,8 @@ class LandscapeView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.plot = plot = Plot(self.look, tr("Landscape"), zoomable=True)
-        self._ground, self._paths = plot.layer(still=True), plot.layer()
-        self.landscape: Landscape | None = None
-        self._asked: tuple[object, ...] = ()
+        self.ground = Ground(session, plot)
+        self._paths = plot.layer()
         self._zoomed = False
         self._rings: list[Floats] = []
         self.axes = [Choice(partial(self._choose_axis, axis), quiet=True) for axis in (0, 1)]
@@ -42,7 +41,7 @@ class LandscapeView(View):
         explained(
             plot,
             tr(
-                "Darker is a better fit; the arrow is the steepest way. Drag to set θ yourself; scroll to zoom."
+                "Stronger colour is a better fit; the arrow is the steepest way. Drag to set θ yourself; scroll to zoom."
             ),
         )
         plot.on_press = self._press
@@ -50,36 +49,32 @@ class LandscapeView(View):
         plot.zoomed.connect(self._hold)
 
     def unavailable(self) -> str | None:
-        if self.session.snapshot.theta.size < 2:
-            return tr("A landscape needs two parameters, and this model has one.")
+        if len(self.session.problem.terms) < 2:
+            return tr("A landscape needs two terms, and this model has one.")
         return super().unavailable()
 
     @property
-    def pair(self) -> Pair:
+    def terms(self) -> Pair:
         problem, chosen = self.session.problem, self.session.view.parameters
-        if chosen and max(chosen) < problem.objective.penalised.size and chosen[0] != chosen[1]:
+        if chosen and max(chosen) < len(problem.terms) and chosen[0] != chosen[1]:
             return chosen
         return (1, 2) if problem.spec.intercept and len(problem.terms) > 2 else (0, 1)
 
+    @property
+    def pair(self) -> Pair:
+        positions, (across, up) = self.session.positions, self.terms
+        return positions[across], positions[up]
+
     def draw(self) -> None:
-        session, pair = self.session, self.pair
-        if self.is_new("problem", session.problem):
-            self._terrain = Terrain(session.problem)
-        if self.is_new(
-            "axes",
-            session.problem.data.names,
-            session.problem.spec.scale,
-            session.snapshot.theta.shape,
-            session.problem.spec.intercept,
-            session.problem.data.classes,
-            pair,
-        ):
-            self._zoomed, self.landscape = False, None
-            self._ground.draw(None)
+        problem = self.session.problem
+        meaning = problem.names, problem.data.classes, problem.spec.scale
+        if self.is_new("axes", meaning, self.pair):
+            self._zoomed = False
+            self.ground.clear()
             self.plot.forget_frame()
             self._label()
         self._frame()
-        self._survey()
+        self.ground.follow(self.pair)
         self._draw_paths()
         self._explain()
 
@@ -99,55 +94,11 @@ class LandscapeView(View):
         if self.is_new("frame", growth, self.pair) and not self._zoomed:
             optimum = self.session.problem.optimum
             tame = [run for run in runs if run is runs[0] or run.status != "diverged"]
-            thetas = [run.trace.thetas for run in tame] + [optimum.theta[None]] * (
-                not optimum.separation
-            )
+            thetas = [run.trace.thetas for run in tame]
+            thetas += [] if optimum.separation else [optimum.theta[None]]
             corners = box_round(self._path(np.concatenate(thetas)), 0.0)
             reach = 0.62 * (corners[1] - corners[0]).clip(0.3 * np.ptp(corners, axis=0).max())
             self.plot.frame_steadily(corners.mean(axis=0) + np.outer([-1, 1], reach), equal=True)
-
-    def _survey(self) -> None:
-        """Coarse while θ is on the move, then fine. One survey is under way at a time."""
-        worker, theta = self.session.worker, self.session.snapshot.theta
-        if worker.busy(self.lane("coarse")):
-            return
-        corners, pair = self.plot.corners, self.pair
-        asked = self._terrain, pair, np.delete(theta.ravel(), pair).tobytes(), corners.tobytes()
-        if asked != self._asked:
-            self._asked = asked
-            box = corners + np.array([[-0.15], [0.15]]) * (corners[1] - corners[0])
-            survey = partial(self._terrain.survey, theta, pair, box)
-            worker.cancel(self.lane("fine"))
-            worker.start(
-                self.lane("coarse"), survey(fine=False), partial(self._coarse, survey, asked)
-            )
-
-    def _coarse(
-        self, survey: Callable[..., Job[Landscape]], asked: tuple[object, ...], landscape: Landscape
-    ) -> None:
-        if not self.isVisible() or self.unavailable() or asked[1] != self.pair:
-            self._asked = ()
-            self.refresh()
-            return
-        self._show(landscape)
-        if not self.session.playing:
-            self._survey()
-        if asked == self._asked:
-            self.session.worker.start(self.lane("fine"), survey(fine=True), self._show)
-
-    def _show(self, landscape: Landscape) -> None:
-        self.landscape, look = landscape, self.look
-
-        def draw(canvas: Canvas) -> None:
-            rings = landscape.rings
-            for gap, ring in rings:
-                # The shade follows the gap alone, so that it does not flicker as rings come and go.
-                depth = np.log2(landscape.widest_gap / gap)
-                canvas.polygon(ring, look.blend("accent", min(0.03 + 0.034 * depth, 0.5)))
-            for _, ring in rings:
-                canvas.line(np.vstack([ring, ring[:1]]), look.pen("accent", 0.9 / look.weight, 0.3))
-
-        self._ground.draw(draw)
 
     def _draw_paths(self) -> None:
         session, look, pair = self.session, self.look, [*self.pair]
@@ -166,12 +117,6 @@ class LandscapeView(View):
             for ring in rings:
                 canvas.line(ring, look.pen("text", 1, 0.7, dashed=True))
             for path, colour, smooth in reversed(paths):
-                # Steps within one pixel of each other need no line between them.
-                pixels = (canvas.pixels(path) / 1.5).round()
-                path = path[
-                    np.append(np.diff(pixels, axis=0).any(axis=1), True)
-                    | (np.arange(len(path)) == 0)
-                ]
                 canvas.line(path, look.pen(colour, 1.8 if smooth else 1 / look.weight))
                 canvas.markers(path[:25] if smooth else path[:1], "o", 4.5, colour, colour)
                 canvas.markers(path[-1], "o", 11, colour)
@@ -185,10 +130,16 @@ class LandscapeView(View):
 
         self._paths.draw(draw)
 
+    @property
+    def _has_quadratic(self) -> bool:
+        return (
+            self.session.run.optimizer.follows_curvature and not self.session.problem.objective.l1
+        )
+
     def _newton_rings(self) -> list[Floats]:
         session = self.session
         snapshot = session.snapshot
-        if not session.run.optimizer.follows_curvature or session.problem.objective.l1:
+        if not self._has_quadratic:
             return []
         if self.is_new("quadratic", snapshot.run, snapshot.theta.tobytes(), self.pair):
             self._rings = []
@@ -201,54 +152,42 @@ class LandscapeView(View):
         self.refresh()
 
     def _label(self) -> None:
-        problem, pair = self.session.problem, self.pair
-        positions = range(problem.objective.penalised.size)
+        problem = self.session.problem
         options = [
-            Option(j, parameter_symbol(problem, j)[:9], tip=parameter_name(problem, j))
-            for j in positions
+            Option(j, parameter_symbol(problem, j), tip=parameter_name(problem, j))
+            for j in range(len(problem.terms))
         ]
-        for axis, position in zip(self.axes, pair, strict=True):
-            axis.offer(options, position)
+        for axis, term in zip(self.axes, self.terms, strict=True):
+            axis.offer(options, term)
             axis.setVisible(len(options) > 2)
-        names = [parameter_name(problem, j) for j in pair]
-        self.plot.set_titles(
-            names[0][:40], names[1] if len(names[1]) <= 20 else names[1][:19] + "…"
-        )
+        self.plot.set_titles(*(parameter_name(problem, term) for term in self.terms))
 
     def _explain(self) -> None:
-        session, theta = self.session, self.session.snapshot.theta.ravel()
-        problem = session.problem
-        others = [j for j in range(min(len(theta), 4)) if j not in self.pair]
-        notes = []
-        if len(theta) == 3:
-            notes.append(
-                tr(
-                    "Slice at {name} = {value}.",
-                    name=parameter_symbol(problem, others[0]),
-                    value=number(round(theta[others[0]], 9), 2),
-                )
-            )
-        elif others:
-            notes.append(tr("Other θ held as they are now."))
+        session, problem = self.session, self.session.problem
+        theta, notes = session.snapshot.theta, [session.class_note]
+        if theta.size == 3:
+            other = 3 - sum(self.terms)
+            name, value = parameter_symbol(problem, other), short(round(theta[other], 2), 5)
+            notes.append(tr("Slice at {name} = {value}.", name=name, value=value))
+        elif theta.size > 3:
+            notes.append(tr("Other θ held as now."))
         if problem.data.trained > MAX_ROWS:
             notes.append(tr("From {count:,} rows.", count=MAX_ROWS))
         if len(self._comparable()) < len(session.snapshots):
             notes.append(tr("Runs in other units are left out."))
+        if self._has_quadratic:
+            notes.append(tr("Dashed: Newton’s quadratic."))
         if problem.optimum.separation:
             notes.append(tr("No optimum."))
         self.say(*notes)
-        keys = [] if problem.optimum.separation else [Key(tr("optimum"), "good", "star")]
-        keys.append(Key("−∇J" if session.view.descent else "∇ℓ", "text", "arrow"))
-        if session.run.optimizer.follows_curvature and not problem.objective.l1:
-            keys.append(Key(tr("quadratic"), "text", "dashes"))
-        self.legend.show_keys(keys)
+        slope = "−∇J" if session.view.descent else "∇ℓ"
+        keys = [Key(tr("slope") if problem.objective.penalises else slope, "text", "arrow")]
+        self.legend.show_keys(
+            [Key(tr("best"), "good", "star")] * (not problem.optimum.separation) + keys
+        )
 
-    def _choose_axis(self, axis: int, position: int) -> None:
-        chosen = [*self.pair]
-        if position == chosen[1 - axis]:
-            chosen.reverse()
-        chosen[axis] = position
-        self.session.look_at(parameters=chosen)
+    def _choose_axis(self, axis: int, term: int) -> None:
+        self.session.look_at(parameters=placed(self.terms, axis, term))
 
     def _hold(self) -> None:
         self._zoomed = True

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
+from PySide6.QtGui import QPen
 
 from logitscope.engine.arrays import Floats, Indices
 from logitscope.engine.digits import short
@@ -55,6 +56,7 @@ class Overlays:
     def __init__(self, session: Session, plot: Plot, boundary: Boundary) -> None:
         self.session, self.plot, self.boundary = session, plot, boundary
         self._fixed, self._live = plot.layer(still=True), plot.layer()
+        self._live.setZValue(50)  # arrows and labels go over the points
 
     @property
     def offered(self) -> list[str]:
@@ -97,7 +99,7 @@ class Overlays:
         lines_of = partial(
             self.boundary.model_lines, problem, threshold=self.session.view.threshold
         )
-        strokes = []
+        self.strokes = strokes = list[tuple[list[Floats], QPen]]()
         if "fan" in shown and isinstance(inference := infer(problem), Inference):
             for theta in problem.scaling.rescale(inference.plausible(40)):
                 strokes.append((lines_of(theta), look.pen("good", 1, 0.22)))

@@ -11,13 +11,14 @@ from logitscope.engine.studies import STRENGTHS, PenaltyPath, penalty_path
 from logitscope.gui.language import tr
 from logitscope.gui.session import Session
 from logitscope.gui.views.canvas import Canvas
-from logitscope.gui.views.curves import largest, parameter_keys
+from logitscope.gui.views.curves import largest, of_one_class, parameter_keys
 from logitscope.gui.views.legend import Key
 from logitscope.gui.views.plot import Drag, Plot, box_round
 from logitscope.gui.views.view import View
 from logitscope.gui.widgets import across, explained, framed
 from logitscope.gui.wording import objective_name
 
+_MOST_FAINT = 100
 _FIXED = tuple(name for name in DATA_SETTINGS + MODEL_SETTINGS if name != "strength")
 
 
@@ -46,7 +47,7 @@ class PathView(View):
         if self.is_new("path", problem.source, spec.settings(_FIXED)):
             self.path = None
             session.worker.start(self.lane(), penalty_path(problem, spec.penalty), self._ready)
-        if self.is_new("curves", self.path, session.view.descent):
+        if self.is_new("curves", self.path, session.view.descent, session.positions):
             self._draw_curves()
         if self.is_new("strength", spec.strength):
             at, pen = np.log10(max(spec.strength, 1e-300)), self.look.pen("accent", 1.6)
@@ -66,12 +67,14 @@ class PathView(View):
             for curves, _ in self._layers:
                 curves.draw(lambda canvas: canvas.notice(tr("Fitting…")))
             return
-        weights = (path.thetas * problem.objective.penalised).reshape(len(STRENGTHS), -1)
-        chosen = [j for j in largest(weights) if problem.objective.penalised.flat[j]]
-        rest = np.setdiff1d(np.flatnonzero(problem.objective.penalised), chosen)[:100]
+        first = int(problem.spec.intercept)  # which is never penalised
+        weights = of_one_class(self.session, path.thetas)
+        chosen = [first + j for j in largest(weights[:, first:])]
+        keys = parameter_keys(self.session, chosen)
+        rest = np.setdiff1d(np.arange(first, weights.shape[1]), chosen)[:_MOST_FAINT]
         thetas = [(weights[:, j], look.pen("outline")) for j in rest]
         thetas += [
-            (weights[:, j], look.pen(look.series_colour(k + 2), 1.6)) for k, j in enumerate(chosen)
+            (weights[:, j], look.pen(key.colour, 1.6)) for j, key in zip(chosen, keys, strict=True)
         ]
         fits = [(sign * path.log_likelihoods, look.pen("text", 2))]
         if problem.data.tested:
@@ -80,9 +83,10 @@ class PathView(View):
             lines = [(np.column_stack([np.log10(STRENGTHS), y]), pen) for y, pen in series]
             plot.frame(box_round(np.vstack([places for places, _ in lines]), 0.04))
             curves.draw(partial(Canvas.lines, strokes=[([line], pen) for line, pen in lines]))
-        parameter_keys(self, chosen, len(chosen))
-        keys = [Key(tr("train"), "text", "line"), Key(tr("test"), "text", "dashes")]
-        self.legend.show_keys(self.legend.keys + keys[: len(fits)])
+        keys += [Key(tr("other θ"), "outline", "line")] * bool(len(rest))
+        keys += [Key(tr("train"), "text", "line"), Key(tr("test"), "text", "dashes")][: len(fits)]
+        self.legend.show_keys(keys)
+        self.say(self.session.class_note)
 
     def _press(self, place: Floats, event: QMouseEvent) -> Drag:
         gesture = object()

@@ -103,7 +103,7 @@ class Plot(pg.GraphicsView):
         self._drag: Drag | None = None
         self._pressed_at = QPointF()
         self._layers: list[Layer] = []
-        self._titles = ("", "")
+        self._titles = "", "", self.size()
         self._framed: Floats | None = None
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -121,7 +121,7 @@ class Plot(pg.GraphicsView):
             axis.linkToView(self.box)
         self.x_axis.setHeight(look.px(38))
         self.setCentralItem(grid)
-        self.box.sigResized.connect(self._reframed)
+        self.box.sigResized.connect(self._resized)
         self.box.sigRangeChanged.connect(self._reframed)
         self.box.sigRangeChangedManually.connect(self._zoomed)
 
@@ -134,10 +134,12 @@ class Plot(pg.GraphicsView):
         return layer
 
     def set_titles(self, across: str, up: str) -> None:
-        if (across, up) != self._titles:
-            self._titles = across, up
+        if (across, up, self.size()) != self._titles:
+            self._titles = across, up, self.size()
+            metrics = QFontMetrics(self.look.font("small"))
             for axis, title in ((self.x_axis, across), (self.y_axis, up)):
-                title = title if len(title) <= 60 else title[:59] + "…"
+                room = self.width() if axis is self.x_axis else self.height() - self.look.px(12)
+                title = metrics.elidedText(title, Qt.TextElideMode.ElideRight, max(room, 60))
                 axis.setLabel(html.escape(title), color=self.look.colour("muted").name())
 
     def set_scales(self, across: Scale, up: Scale) -> None:
@@ -232,6 +234,11 @@ class Plot(pg.GraphicsView):
         texts = [text for spacing, values in ticks for text in axis.tickStrings(values, 1, spacing)]
         widest = max(map(metrics.horizontalAdvance, ["−0.0", *texts]))
         axis.setWidth(widest + self.look.px(26))
+
+    def _resized(self) -> None:
+        if any(self._titles[:2]):
+            self.set_titles(*self._titles[:2])
+        self._reframed()
 
     def _reframed(self) -> None:
         for layer in self._layers:

@@ -30,6 +30,7 @@ class Points(QObject):
         self.rows: Indices = np.empty(0, dtype=np.intp)
         self.places: Floats = np.empty((0, 2))
         self._markers, self._rings, self._marks = plot.layer(), plot.layer(), plot.layer()
+        self._marks.setZValue(100)
         plot.pointed.connect(self._hover)
         plot.clicked.connect(self._select)
 
@@ -82,7 +83,7 @@ class Points(QObject):
             np.array([session.hovered] * (session.hovered is not None), np.intp)
         )
         told = (
-            self._describe(session.hovered)
+            self.describe(session.hovered)
             if session.hovered is not None and self._pointed_here
             else ""
         )
@@ -122,7 +123,7 @@ class Points(QObject):
             total=total,
         )
 
-    def _describe(self, point: int) -> str:
+    def describe(self, point: int) -> str:
         snapshot, problem = self.session.snapshot, self.session.problem
         data, names = problem.data, class_names(problem)
         label, row = data.rows.labels[point], data.rows.numbers[point] + 1
@@ -133,7 +134,8 @@ class Points(QObject):
             tr("Row {row:,}", row=row) if point < data.trained else tr("Test row {row:,}", row=row)
         )
         lines = [
-            f"{where}: {names[label]}" + (f" (y = {label})" if problem.binary else ""),
+            f"{where}: {names[label]}"
+            + f" (y = {label})" * (problem.binary and "=" not in names[label]),
             f"z = {number(own)}    h = {number(h)}",
             tr("Predicted: {name}", name=names[snapshot.predicted[point]]),
         ]

@@ -12,7 +12,7 @@ from logitscope.engine.predictions import NewRows, Predictions
 from logitscope.engine.snapshot import Snapshot
 from logitscope.gui.desk import Desk
 from logitscope.gui.dialogs.new_point import NewPointDialog
-from logitscope.gui.grid import Field, Grid
+from logitscope.gui.grid import Field, Grid, sorted_order
 from logitscope.gui.language import tr
 from logitscope.gui.session import Session
 from logitscope.gui.views.view import View
@@ -43,13 +43,11 @@ def _arranged(
     keys += list(table.values.T)
     if not snapshot.problem.binary:
         keys[2] = table.probability
-    if sort and sort[0] < len(keys):
-        order = order[np.argsort(keys[sort[0]][order] * (-1 if sort[1] else 1), kind="stable")]
-    return table, order
+    return table, sorted_order(keys, sort, order)
 
 
 class PredictionsView(View):
-    wide = True
+    wide = legend_on_top = True
 
     def __init__(self, session: Session, desk: Desk) -> None:
         super().__init__(session)
@@ -143,16 +141,16 @@ class PredictionsView(View):
             Field(tr("row"), row_name, 70, colour=lambda row: "muted"),
             Field("z", lambda row: number(table.z[order[row]]), 72),
             Field("h", lambda row: number(table.probability[order[row]]), 72, strong=True),
-            Field(tr("predicted"), lambda row: names[table.predicted[order[row]]], 84, left=True),
+            Field(tr("predicted"), lambda row: names[table.predicted[order[row]]], 100, left=True),
         ]
         if actual is not None:
             words, right = (tr("wrong"), tr("right")), snapshot.right
             fields += [
-                Field(tr("actual"), lambda row: names[actual[order[row]]], 84, left=True),
+                Field(tr("actual"), lambda row: names[actual[order[row]]], 100, left=True),
                 Field(
                     tr("result"),
                     lambda row: words[int(right[order[row]])],
-                    56,
+                    64,
                     left=True,
                     colour=lambda row: "good" if right[order[row]] else "bad",
                 ),

@@ -56,7 +56,7 @@ _MOST_TERMS = 60
 
 
 class WalkView(View):
-    wide = True
+    wide = legend_on_top = True
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -88,7 +88,6 @@ class WalkView(View):
         )
         steps = across(*self.stages, None, self.next, self.done, spacing=14)
         self.lay_out(framed(down(steps, self.text, self.grid, self.totals, spacing=2)))
-        self.legend.hide()
 
     def unavailable(self) -> str | None:
         return None if self.session.stage is not None else ""

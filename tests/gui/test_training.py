@@ -166,7 +166,7 @@ def test_every_data_set_in_the_menu_trains(user):
     for key in set(user.control("data").values) - {"colic", "blank"}:
         user.choose("data", key)
         user.press("End")
-        assert user.status in ("converged", "separable") and user.log_likelihood > -0.6932
+        assert user.log_likelihood == pytest.approx(user.session.problem.optimum.value, abs=0.002)
 
 
 def test_a_generated_set_follows_its_size_noise_and_seed(user):

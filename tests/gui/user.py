@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from logitscope.engine.digits import parse
+from logitscope.gui.grid import Grid
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
@@ -213,6 +214,16 @@ class User:
     def notice(self):
         notices = self.desk.notices
         return notices.text.text() if notices.isVisible() else ""
+
+    def everything_shown(self):
+        data = self.workspace.views["data"]
+        return {
+            "runs": [[s.step.number, s.theta.tobytes().hex()] for s in self.session.snapshots],
+            "tables": [cells(grid) for grid in self.window.findChildren(Grid) if grid.isVisible()],
+            "views": list(self.workspace.views),
+            "points": data.points.places.tolist(),
+            "corners": data.plot.corners.tolist(),
+        }
 
     @property
     def rows_note(self):
