@@ -1,5 +1,6 @@
 """Lessons: TOML files whose pages each set up a scene and ask for a prediction."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -7,7 +8,10 @@ import msgspec
 from msgspec import Meta, Struct
 
 from logitscope.engine.defaults import blank_scene, bundled_spec, default_spec
-from logitscope.engine.messages import InputError
+from logitscope.engine.jobs import Job
+from logitscope.engine.messages import InputError, listed
+from logitscope.engine.problem import Problem, pose
+from logitscope.engine.run import Run
 from logitscope.engine.scene import SUFFIX, Index, Scene, open_scene
 from logitscope.engine.spec import DATA_SETTINGS, PRESETS, Source
 from logitscope.engine.studies import MAX_PINS
@@ -39,8 +43,10 @@ class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def applied_to(self, scene: Scene) -> Scene:
         if self.preset is not None and self.preset not in PRESETS:
             raise InputError("There is no preset “{name}”.", name=self.preset)
-        spec = scene.spec.but(**PRESETS.get(self.preset or "", {}) | self.settings)
-        pins = scene.pins if self.compare is None else [spec.but(**each) for each in self.compare]
+        spec = scene.spec.but(**PRESETS.get(self.preset or "", {}) | _with_none(self.settings))
+        pins = scene.pins
+        if self.compare is not None:
+            pins = tuple(spec.but(**_with_none(each)) for each in self.compare)
         return Scene(
             scene.source,
             spec,
@@ -48,6 +54,11 @@ class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
             _FAR if self.step == "end" else scene.step if self.step is None else self.step,
             scene.view.but(**self.view),
         )
+
+
+def _with_none(settings: dict[str, Any]) -> dict[str, Any]:
+    """TOML cannot say None, which means all classes, all the rest or a safe α. "" stands for it."""
+    return {name: None if value == "" else value for name, value in settings.items()}
 
 
 class Page(Setup, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -103,14 +114,42 @@ def open_lesson(path: Path) -> Lesson:
     except UnicodeError:
         raise InputError("“{name}” must be saved as UTF-8.", name=path.name) from None
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        # A teacher counts pages from 1, and msgspec from 0.
+        if place := re.fullmatch(r"(.*) - at `\$\.page\[(\d+)\]\.?(.*)`", str(error), re.DOTALL):
+            reason, index, key = place.groups()
+            raise _on_page(int(index), f"{key}: {reason}." if key else f"{reason}.") from error
         raise InputError(
             "“{name}” is not a valid lesson: {reason}.", name=path.name, reason=error
         ) from error
 
 
+def staged(lesson: Lesson, index: int, folder: Path) -> Job[tuple[Scene, Scene]]:
+    """A page's scene before and after "Show me". Every run in them is known to start."""
+    page, known = lesson.pages[index], tuple[Problem, ...]()
+    try:
+        before = page_scene(page, folder)
+        after = page.show.applied_to(before)
+        for spec in (before.spec, *before.pins, after.spec, *after.pins):
+            known += ((yield from pose(before.source, spec, known)),)
+            Run(known[-1], spec)
+    except InputError as error:
+        raise _on_page(index, error.message) from error
+    return before, after
+
+
+def _on_page(index: int, reason: object) -> InputError:
+    return InputError(
+        "Page {number} of the lesson has a mistake. {reason}", number=index + 1, reason=reason
+    )
+
+
 def page_recipe(page: Page) -> Recipe | None:
     if page.data not in SHAPES:
         return None
+    if unknown := page.recipe.keys() - {"size", "noise", "seed"}:
+        raise InputError(
+            "A recipe has a size, a noise and a seed, but no “{name}”.", name=min(unknown)
+        )
     try:
         return msgspec.convert(page.recipe | {"shape": page.data}, Recipe)
     except msgspec.ValidationError as error:
@@ -136,6 +175,12 @@ def _from_file(name: str, folder: Path) -> Scene:
 
     if Path(name).name != name or not name.isprintable():
         raise InputError("A lesson’s data must be in the lesson’s own folder: “{name}”.", name=name)
+    if not Path(name).suffix:
+        raise InputError(
+            "There is no data set “{name}”. Name a file, or one of: {names}.",
+            name=name,
+            names=listed([*BUNDLED, *SHAPES, "blank"], most=20),
+        )
     if name.casefold().endswith(SUFFIX):
         return open_scene(folder / name)
     table = read_table(folder / name)

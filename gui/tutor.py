@@ -6,9 +6,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from logitscope.engine.jobs import job_of
-from logitscope.engine.lesson import Lesson, Page, open_lesson, page_recipe, page_scene
+from logitscope.engine.arrays import Floats
+from logitscope.engine.lesson import Lesson, Page, open_lesson, page_recipe, staged
+from logitscope.engine.lineup import Lineup
 from logitscope.engine.messages import InputError
+from logitscope.engine.predictions import NewRows
 from logitscope.engine.scene import Scene
 from logitscope.engine.tables.bundled import BUNDLED
 from logitscope.gui.playback import Playback
@@ -19,6 +21,8 @@ from logitscope.gui.work import Origin, Timeline, Work
 class _Waiting:
     timeline: Timeline
     scene: Scene
+    new_rows: NewRows | None
+    by_hand: Floats | None
 
 
 class Tutor(QObject):
@@ -34,6 +38,10 @@ class Tutor(QObject):
         self.revealed = False
         self._folder = Path()
         self._waiting: _Waiting | None = None
+        self._returning: _Waiting | None = None  # from leaving until its runs are on show again
+        self._ended: Lineup | None = None  # the runs, if the cursor rests at their end
+        self.session.moved.connect(self._hand_back)
+        self.session.moved.connect(self._keep_to_the_end)
 
     @property
     def page(self) -> Page:
@@ -65,13 +73,9 @@ class Tutor(QObject):
 
     def show_me(self) -> None:
         """From the page as it was set up, so that its words hold whatever was tried meanwhile."""
-        try:
-            scene = self.page.show.applied_to(self._scene)
-        except InputError as error:
-            self.session.report(error)
-            return
         self.playback.pause()
-        self.session.show_scene(scene, self._origin)
+        self._ended = None
+        self.session.show_scene(self._shown, self._origin)
         if self.page.show.play:
             self.playback.play_when_ready()
         self.reveal()
@@ -87,24 +91,51 @@ class Tutor(QObject):
             self.lesson = self._waiting = session.only = None
             self.playback.pause()
             session.adopt(waiting.timeline, waiting.scene.step, waiting.scene.view)
+            self._returning = waiting
             self.turned.emit()
 
     def _turn(self, lesson: Lesson, folder: Path, number: int) -> None:
-        job = job_of(page_scene, lesson.pages[number], folder)
-        self.session.worker.start("lesson", job, partial(self._set_up, lesson, folder, number))
+        """A page that cannot be staged is reported, and all stays as it is."""
+        set_up = partial(self._set_up, lesson, folder, number)
+        self.session.worker.start("lesson", staged(lesson, number, folder), set_up)
 
-    def _set_up(self, lesson: Lesson, folder: Path, number: int, scene: Scene) -> None:
-        session = self.session
-        self._waiting = self._waiting or _Waiting(session.timeline, session.scene)
-        self.lesson, self._folder, self.number, self._scene = lesson, folder, number, scene
-        self.prediction, self.revealed = None, False
+    def _set_up(
+        self, lesson: Lesson, folder: Path, number: int, scenes: tuple[Scene, Scene]
+    ) -> None:
+        session, (scene, self._shown) = self.session, scenes
+        now = _Waiting(session.timeline, session.scene, session.new_rows, session.by_hand)
+        self._waiting = self._waiting or self._take_returning() or now
+        self.lesson, self._folder, self.number = lesson, folder, number
+        self.prediction, self.revealed, self._ended = None, False, None
         page, recipe = self.page, page_recipe(self.page)
         named = recipe or page.data in (*BUNDLED, "blank")
         self._origin = Origin(page.data if named else "file", recipe)
-        session.only = frozenset(page.controls)
+        session.only, session.new_rows = frozenset(page.controls), None
         self.playback.pause()
         work = Work(scene.source, scene.spec, scene.pins, self._origin)
         session.adopt(Timeline(work), scene.step, scene.view)
         if page.play:
             self.playback.play_when_ready()
         self.turned.emit()
+
+    def _keep_to_the_end(self) -> None:
+        """A page that starts at a run's end speaks of ends, even if a change lengthens the run."""
+        session, lineup = self.session, self.session.lineup
+        if not self.lesson or self.page.step != "end" or session.forming or not lineup.finished:
+            return
+        changed = self._ended is not None and self._ended is not lineup
+        self._ended = lineup if session.cursor == session.span else None
+        if changed and not self._ended and not session.playing:
+            session.seek(session.span)
+
+    def _take_returning(self) -> _Waiting | None:
+        """Not if the user has gone on to other work since."""
+        waiting, self._returning = self._returning, None
+        return waiting if waiting and waiting.timeline.now is self.session.work else None
+
+    def _hand_back(self) -> None:
+        """The session drops these whenever its runs change, so they have to come last."""
+        session = self.session
+        if self._returning and session.up_to_date and (waiting := self._take_returning()):
+            session.new_rows, session.by_hand = waiting.new_rows, waiting.by_hand
+            session.show()

@@ -52,6 +52,8 @@ class Settings(QWidget):
         tutor.progressed.connect(self._scroll_soon)
         self._scroller = QTimer(self, singleShot=True, interval=30)
         self._scroller.timeout.connect(self._scroll)
+        # A formula takes its room only once it has been set.
+        self.area.verticalScrollBar().rangeChanged.connect(self._scroll_soon)
         self._turn()
 
     def control(self, name: str) -> QWidget:
@@ -88,5 +90,7 @@ class Settings(QWidget):
         self._scroller.start()
 
     def _scroll(self) -> None:
-        if self.page:
-            self.area.ensureWidgetVisible(self.page.latest, 0, 10)
+        """Down to the controls, but never so far that the task or the explanation is cut off."""
+        if self.page and (self.tutor.revealed or self.tutor.prediction):
+            top = self.page.y() + self.page.latest.y()
+            self.area.verticalScrollBar().setValue(top - self._column.spacing())

@@ -2,27 +2,60 @@
 
 import html
 import re
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QLabel, QRadioButton, QWidget
+from PySide6.QtWidgets import QFrame, QRadioButton, QWidget
 
-from logitscope.engine.lesson import Text, in_language
+from logitscope.engine.lesson import Setup, Text, in_language
 from logitscope.gui.formula import Formula
 from logitscope.gui.language import current_language, tr
+from logitscope.gui.look import Look
 from logitscope.gui.tutor import Tutor
-from logitscope.gui.widgets import across, button, down, framed, label, reached_by_tab
+from logitscope.gui.widgets import across, button, down, framed, label, reached_by_tab, styled
 
 
-class _Caption(QLabel):
-    """A radio button's own text cannot wrap."""
+def _words(text: Text) -> str:
+    """An equation such as y = 1 is kept on one line."""
+    return in_language(text, current_language()).strip().replace(" = ", "\u00a0=\u00a0")
 
-    def __init__(self, text: str, choice: QRadioButton) -> None:
-        super().__init__(text, wordWrap=True, textFormat=Qt.TextFormat.PlainText)
-        self._choice = choice
+
+def _choice_style(look: Look) -> str:
+    edge, muted, accent, tint = (look.colour(n).name() for n in ("edge", "muted", "accent", "tint"))
+    radius = look.px(7)
+    return f"""
+        QFrame[role="choice"] {{ border: 1px solid {edge}; border-radius: 7px; }}
+        QFrame[role="choice"]:hover {{ border-color: {accent}; }}
+        QRadioButton {{ spacing: 0; outline: none; }}
+        QRadioButton:focus {{ background: {tint}; }}
+        QRadioButton::indicator {{
+            width: {2 * radius - 2}px; height: {2 * radius - 2}px;
+            border: 1px solid {muted}; border-radius: {radius}px;
+        }}
+        QRadioButton::indicator:focus {{ border-color: {accent}; }}
+        QRadioButton::indicator:checked {{
+            width: {2 * radius - 8}px; height: {2 * radius - 8}px; border: 4px solid {accent};
+        }}
+    """
+
+
+class _Choice(QFrame):
+    """A radio button with words that wrap, which its own cannot. All of it can be clicked."""
+
+    def __init__(self, text: str, look: Look) -> None:
+        super().__init__()
+        self.radio = reached_by_tab(QRadioButton())
+        self.radio.setAccessibleName(text)
+        row = across(self.radio, label(text, wrap=True), spacing=look.px(7))
+        row.setContentsMargins(8, look.px(4), 6, look.px(4))
+        row.setStretch(1, 1)
+        self.setLayout(row)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        styled(self, "choice").setStyleSheet(_choice_style(look))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._choice.click()
+        self.radio.click()
 
 
 class LessonPage(QWidget):
@@ -31,82 +64,83 @@ class LessonPage(QWidget):
     def __init__(self, tutor: Tutor) -> None:
         super().__init__()
         assert tutor.lesson
-        self.tutor, page = tutor, tutor.page
-        self.choices = [reached_by_tab(QRadioButton()) for _ in page.choices]
-        rows = []
-        for number, (choice, text) in enumerate(zip(self.choices, page.choices, strict=True), 1):
-            choice.setAutoExclusive(False)
-            choice.setAccessibleName(self._words(text))
-            choice.clicked.connect(lambda _=False, number=number: tutor.predict(number))
-            rows.append(across(choice, _Caption(self._words(text), choice), spacing=2))
-            rows[-1].setStretch(1, 1)
-        self.show_me = button(
-            tr("Show me"), tr("Make the change and see what happens."), tutor.show_me
-        )
+        self.tutor, page, look = tutor, tutor.page, tutor.session.look
+        self.choices = [_Choice(_words(text), look) for text in page.choices]
+        for number, choice in enumerate(self.choices, 1):
+            choice.radio.clicked.connect(partial(self._predict, number))
+        tip = tr("Make the change and see what happens.")
+        self.show_me = button(tr("Show me"), tip, tutor.show_me)
+        self.again = button(tr("Show me"), tip, tutor.show_me, "link")
         self.tried = button(
             tr("I have tried it"), tr("Go on to the explanation."), tutor.reveal, "link"
         )
-        self._trying = framed(
-            down(
-                *self._prose(page.task),
-                across(self.show_me, self.tried, None, spacing=12),
-                spacing=6,
-            )
-        )
+        buttons = across(self.show_me, self.tried, None, spacing=12)
+        self.task = framed(down(*self._prose(page.task), buttons, spacing=7, margin=9), "tinted")
         self.verdict = label(role="strong", wrap=True)
-        self._revealed = framed(down(self.verdict, *self._prose(page.reveal), margin=10), "tinted")
-        question = [label(self._words(page.question), "strong", wrap=True)] if page.question else []
+        heading = across(self.verdict, self.again)
+        heading.setStretch(0, 1)
+        heading.setAlignment(self.again, Qt.AlignmentFlag.AlignTop)
+        self.explanation = framed(down(heading, *self._prose(page.reveal), margin=9), "tinted")
+        question = [label(_words(page.question), "strong", wrap=True)] if page.question else []
         self.setLayout(
             down(
-                label(self._words(tutor.lesson.title), "note", wrap=True),
-                label(self._words(page.title), "title", wrap=True),
+                down(
+                    label(_words(tutor.lesson.title), "note", wrap=True),
+                    label(_words(page.title), "title", wrap=True),
+                    spacing=1,
+                ),
                 *self._prose(page.text),
                 *question,
-                *rows,
-                self._trying,
-                self._revealed,
-                spacing=7,
+                down(*self.choices),
+                self.task,
+                self.explanation,
+                spacing=look.px(9),
             )
         )
+        for each in (self.show_me, self.again):
+            each.setVisible(page.show != Setup())
         tutor.progressed.connect(self.refresh)
         self.refresh()
 
     @property
     def latest(self) -> QWidget:
         """The part that the student should look at now."""
-        return self._revealed if self.tutor.revealed else self._trying
+        return self.explanation if self.tutor.revealed else self.task
 
     def refresh(self) -> None:
         tutor, page = self.tutor, self.tutor.page
         for number, choice in enumerate(self.choices, 1):
-            choice.setChecked(number == tutor.prediction)
-        may_try = bool(page.reveal) and (tutor.prediction is not None or not page.choices)
-        self._trying.setVisible(may_try and not tutor.revealed)
-        self._revealed.setVisible(tutor.revealed)
-        self.verdict.setVisible(bool(page.choices))
+            choice.radio.setChecked(number == tutor.prediction)
+            # The others make room for the explanation.
+            choice.setVisible(number == tutor.prediction or not tutor.revealed)
+        has_more = bool(page.task or page.reveal or page.show != Setup())
+        may_try = tutor.prediction is not None if page.choices else has_more
+        self.task.setVisible(may_try and not tutor.revealed)
+        self.explanation.setVisible(tutor.revealed)
         if page.choices:
-            answer = self._words(page.choices[page.answer - 1])
+            answer = _words(page.choices[page.answer - 1])
             right = tutor.prediction == page.answer
             self.verdict.setText(
                 tr("As you predicted.") if right else tr("The answer: {answer}", answer=answer)
             )
 
-    def _words(self, text: Text) -> str:
-        return in_language(text, current_language()).strip()
+    def _predict(self, number: int, checked: bool = True) -> None:
+        self.tutor.predict(number)
 
     def _prose(self, text: Text) -> list[QWidget]:
-        """Paragraphs with **bold** in them, and formulas between $$ and $$. Nothing else is markup."""
+        """Paragraphs with **bold** in them, and formulas between $$. Nothing else is markup."""
         parts: list[QWidget] = []
-        for at, piece in enumerate(self._words(text).split("$$")):
+        for at, piece in enumerate(in_language(text, current_language()).split("$$")):
             if at % 2:
                 parts.append(formula := Formula(self.tutor.session, centred=True))
                 formula.set_lines([piece.strip()])
                 continue
             for paragraph in filter(str.strip, re.split(r"\n\s*\n", piece)):
                 marked = re.sub(
-                    r"\*\*(.+?)\*\*", r"<b>\1</b>", html.escape(paragraph.strip()), flags=re.DOTALL
+                    r"\*\*(.+?)\*\*", r"<b>\1</b>", html.escape(_words(paragraph)), flags=re.DOTALL
                 )
-                parts.append(words := label(marked, wrap=True))
+                words = label(f'<p style="line-height: 112%">{marked}</p>', wrap=True)
+                parts.append(words)
                 words.setTextFormat(Qt.TextFormat.RichText)
         return parts
 
@@ -120,7 +154,7 @@ class LessonBar(QWidget):
             tr("Leave"), tr("Go back to your own work, just as you left it."), tutor.leave, "quiet"
         )
         self.back = button(
-            tr("‹ Back"), tr("The page before."), lambda: tutor.turn_to(tutor.number - 1)
+            tr("‹ Previous"), tr("The page before."), lambda: tutor.turn_to(tutor.number - 1)
         )
         self.back.setEnabled(tutor.number > 0)
         self.next = button(
