@@ -31,7 +31,7 @@ class Desk:
         self.prompts = Prompts(window, self.playback, self.preferences)
         self.saver = Saver(self.tutor, self.notices, self.prompts)
         self.opener = Opener(self.saver, self.preferences)
-        self.exporter = Exporter(self.playback, self.notices, self.prompts)
+        self.exporter = Exporter(self.notices, self.prompts)
 
     def may_close(self, later: Callable[[], object]) -> bool:
         worker = self.session.worker
@@ -41,7 +41,7 @@ class Desk:
         return self.saver.may_discard(later)
 
     def close(self) -> None:
-        self.exporter.close()
+        self.exporter.camera.stop()
         self.playback.close()
         self.session.close()
         self.saver.close()

@@ -1,39 +1,27 @@
 """Taking things out of the window: pictures, animations, tables and code."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-import numpy as np
-from PySide6.QtCore import QObject, QTimer
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
-from shiboken6 import isValid
 
 from logitscope.engine.arrays import Indices
 from logitscope.engine.jobs import Job, job_of
 from logitscope.engine.predictions import Predictions, write_history, write_predictions
 from logitscope.engine.script import MAX_INLINE, python_script, save_rows
+from logitscope.gui.filming import Camera
 from logitscope.gui.language import tr
 from logitscope.gui.notices import Notices
-from logitscope.gui.pictures import image_of, png_of, svg_of, write_bytes, write_gif
-from logitscope.gui.playback import Playback
+from logitscope.gui.pictures import gif_writing, image_of, png_of, svg_of, write_bytes
 from logitscope.gui.prompts import Prompts
 from logitscope.gui.views.view import View
 
-_FRAMES = 64
-_FRAME_MS = 80
-_GIF_WIDTH = 1280  # at most
 
-
-class Exporter(QObject):
-    def __init__(self, playback: Playback, notices: Notices, prompts: Prompts) -> None:
-        super().__init__(playback)
-        self.playback, self.session = playback, playback.session
-        self.notices, self.prompts = notices, prompts
-        self._film: Callable[[], None] | None = None
-        self._camera = QTimer(self, interval=5)
-        self._camera.timeout.connect(lambda: self._film and self._film())
+class Exporter:
+    def __init__(self, notices: Notices, prompts: Prompts) -> None:
+        self.session, self.notices, self.prompts = notices.session, notices, prompts
+        self.camera = Camera(notices)
 
     def png(self, widget: QWidget) -> None:
         if path := self.prompts.file_to_save(tr("Save as PNG"), "logitscope.png"):
@@ -80,47 +68,10 @@ class Exporter(QObject):
             )
 
     def gif(self, widget: QWidget) -> None:
-        """Film the whole run or race, dwelling on the early steps, where most happens."""
-        session = self.session
-        if not self._ready() or not (
+        if self._ready() and (
             path := self.prompts.file_to_save(tr("Save as GIF"), "logitscope.gif")
         ):
-            return
-        lineup, size, cursor, frames = session.lineup, widget.size(), session.cursor, list[bytes]()
-        pace = np.expm1(np.linspace(0, np.log1p(session.span / 10), _FRAMES)) * 10
-        steps = sorted({*range(min(session.span, 4)), *pace.round().astype(int).tolist()})
-
-        def stop() -> None:
-            self.close()
-            session.seek(cursor)
-
-        def film() -> None:
-            if session.lineup is not lineup or not isValid(widget) or widget.size() != size:
-                stop()
-                self.notices.end("film")
-                self.notices.say(
-                    tr("The window changed while it was being filmed, so no GIF was saved.")
-                )
-            elif session.cursor != steps[len(frames)] or session.by_hand is not None:
-                session.seek(steps[len(frames)])
-            elif not session.worker.lanes:  # every view has caught up
-                image = image_of(widget, min(_GIF_WIDTH / size.width(), 1.0))
-                frames.append(bytes(image.constBits()))
-                self.notices.progress(0.5 * len(frames) / len(steps))
-                if len(frames) == len(steps):
-                    stop()
-                    self.notices.end("film")
-                    self._write(
-                        path, write_gif(path, (image.width(), image.height()), frames, _FRAME_MS)
-                    )
-
-        self._film, session.filming = film, True
-        self.notices.begin("film", tr("Filming the run…"), stop)
-        self._camera.start()
-
-    def close(self) -> None:
-        self._camera.stop()
-        self._film, self.session.filming = None, False
+            self.camera.film(widget, lambda frames: self._write(path, gif_writing(path, frames)))
 
     def _ready(self) -> bool:
         session = self.session

@@ -155,10 +155,9 @@ class Opener:
         session, tutor = self.session, self.saver.tutor
         if origin.key == "file":
             tutor.leave()
-        if self.saver.unsaved and not tutor.lesson:
+        if self.saver.unsaved is session.work and session.spec.edits:
             self.notices.say(
-                tr("Your earlier work is not saved. Undo brings it back."),
-                (tr("Undo"), session.undo),
+                tr("Your points are not saved. Undo brings them back."), (tr("Undo"), session.undo)
             )
         if keep_view:
             kept = {
@@ -171,7 +170,7 @@ class Opener:
     def _scene_read(self, path: Path, scene: Scene) -> None:
         self.preferences.remember(path)
         self._show(scene, Origin(), keep_view=False)
-        self.saver.saved = self.session.work
+        self.saver.saved.append(self.session.work)
 
     def _table_read(self, source: Path | Pasted, layout: Layout | None, table: Table) -> None:
         if isinstance(source, Path):

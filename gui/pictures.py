@@ -16,6 +16,7 @@ from logitscope.gui.views.plot import Plot
 from logitscope.gui.views.view import View
 
 _MARGIN = 10
+_FRAME_MS = 80
 
 
 def _parts(view: View) -> list[QWidget]:
@@ -51,7 +52,9 @@ def _paint(view: View, painter: QPainter) -> None:
             left = _MARGIN + (view.body.width() - part.width()) * (
                 part is view.legend and view.legend_on_top
             )
-            part.render(painter, QPoint(left, top), QRegion(), QWidget.RenderFlag.DrawChildren)
+            QWidget.render(
+                part, painter, QPoint(left, top), QRegion(), QWidget.RenderFlag.DrawChildren
+            )
             top += part.height()
 
 
@@ -99,7 +102,13 @@ def write_bytes(path: Path, content: bytes) -> Job[None]:
         yield None  # the last chance to cancel
 
 
-def write_gif(path: Path, size: tuple[int, int], frames: list[bytes], frame_ms: int) -> Job[None]:
+def gif_writing(path: Path, images: list[QImage]) -> Job[None]:
+    """The job is given plain bytes, since a worker thread should hold nothing of Qt's."""
+    size = images[0].width(), images[0].height()
+    return _write_gif(path, size, [bytes(image.constBits()) for image in images])
+
+
+def _write_gif(path: Path, size: tuple[int, int], frames: list[bytes]) -> Job[None]:
     """The frames are 32-bit pixels as Qt holds them. The last is held for a moment."""
     from PIL import Image
 
@@ -114,7 +123,7 @@ def write_gif(path: Path, size: tuple[int, int], frames: list[bytes], frame_ms: 
     for frame in frames:
         pictures.append(picture(frame).quantize(palette=palette, dither=Image.Dither.NONE))
         yield 0.5 + 0.45 * len(pictures) / len(frames)
-    gif, durations = BytesIO(), [frame_ms] * (len(frames) - 1) + [1500]
+    gif, durations = BytesIO(), [_FRAME_MS] * (len(frames) - 1) + [1500]
     pictures[0].save(
         gif, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0
     )

@@ -30,7 +30,7 @@ class Saver(QObject):
             notices,
             prompts,
         )
-        self.saved: Work | None = None  # the work as it stands in some file
+        self.saved: list[Work] = []  # as they stand in some file
         self._backed_up: Work | None = None
         self._backup = own_folder() / "recovery" / f"{uuid4().hex}{SUFFIX}"
         self._lock = _lock_of(self._backup)
@@ -39,32 +39,41 @@ class Saver(QObject):
         self.session.changed.connect(self._note_change)
 
     @property
-    def unsaved(self) -> bool:
-        """Settings are quickly chosen again; painted points, kept runs and pasted data are not."""
-        work = self.tutor.own_work
-        return work != self.saved and bool(work.spec.edits or work.pins or work.origin.only_copy)
+    def unsaved(self) -> Work | None:
+        return self.tutor.own_timeline.unsaved(self.saved)
+
+    @property
+    def backed_up(self) -> bool:
+        return self._backed_up is self.unsaved and not self.session.worker.busy("backup")
 
     def save(self, then: Callable[[], object] | None = None) -> None:
+        self._save(self.session.work, then)
+
+    def _scene_of(self, work: Work) -> Scene:
+        shown = work is self.session.work and not self.session.forming
+        return self.session.scene if shown else Scene(work.source, work.spec, work.pins)
+
+    def _save(self, work: Work, then: Callable[[], object] | None) -> None:
         self.tutor.playback.pause()
-        scene, work = self.session.scene, self.session.work
+        scene = self._scene_of(work)
         extra = ask_for_columns(scene, self.prompts.window)
         name = Path(scene.source.table.name).stem + SUFFIX
         if extra is not None and (path := self.prompts.file_to_save(tr("Save the scene"), name)):
             job = job_of(save_scene, path, scene, extra)
-            self.notices.run("save", tr("Saving…"), job, lambda _: self._saved(path, work, then))
+            self.notices.run(
+                f"save {path}", tr("Saving…"), job, lambda _: self._saved(path, work, then)
+            )
 
     def may_discard(self, after_saving: Callable[[], object]) -> bool:
         """Whether to go ahead now. If the user saves first, `after_saving` goes ahead instead."""
-        if not self.unsaved:
+        if (work := self.unsaved) is None:
             return True
-        answers = {_Button.Save: tr("Save…"), _Button.Discard: tr("Don’t save")}
+        question = tr("Your work on “{name}” is not saved. Save it as a scene?", name=work.title)
         answer = self.prompts.ask(
-            tr("Your points, kept runs or pasted data are not saved. Save them as a scene?"),
-            answers,
+            question, {_Button.Save: tr("Save…"), _Button.Discard: tr("Don’t save")}
         )
         if answer == _Button.Save:
-            self.tutor.leave()
-            self.save(after_saving)
+            self._save(work, after_saving)
         return answer == _Button.Discard
 
     def recover(self) -> bool:
@@ -90,27 +99,25 @@ class Saver(QObject):
         )
 
     def _saved(self, path: Path, work: Work, then: Callable[[], object] | None) -> None:
-        if not self.tutor.lesson:
-            self.saved = work
+        self.saved.append(work)
         self._note_change()
         self.notices.say(tr("Saved “{name}”.", name=path.name), briefly=True)
         if then:
             then()
 
     def _note_change(self) -> None:
-        due = self.tutor.own_work if self.unsaved else None
-        if due is not self._backed_up and not self._soon.isActive():
+        if self.unsaved is not self._backed_up and not self._soon.isActive():
             self._soon.start()
 
     def _back_up(self) -> None:
-        self._backed_up = self.tutor.own_work if self.unsaved else None
+        self._backed_up = self.unsaved
         job = job_of(self._backup.unlink, missing_ok=True)
         if self._backed_up:
             with suppress(OSError):  # saving will say what is wrong
                 self._backup.parent.mkdir(parents=True, exist_ok=True)
             if not self._lock.isLocked():
                 self._lock.tryLock(0)
-            scene = self.tutor.own_scene
+            scene = self._scene_of(self._backed_up)
             every = tuple(column.name for column in scene.source.table.columns)
             job = job_of(save_scene, self._backup, scene, every)
         self.session.worker.keep_up("backup", job, lambda _: None, cheap=False)

@@ -49,13 +49,9 @@ class Tutor(QObject):
         return self.lesson.pages[self.number]
 
     @property
-    def own_scene(self) -> Scene:
+    def own_timeline(self) -> Timeline:
         """The user's work, whether or not a lesson is covering it."""
-        return self._waiting.scene if self._waiting else self.session.scene
-
-    @property
-    def own_work(self) -> Work:
-        return self._waiting.timeline.now if self._waiting else self.session.work
+        return self._waiting.timeline if self._waiting else self.session.timeline
 
     def start(self, path: Path) -> None:
         try:

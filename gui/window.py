@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from logitscope.gui.desk import Desk
-from logitscope.gui.language import tr, use_language
+from logitscope.gui.language import use_language
 from logitscope.gui.look import Look
 from logitscope.gui.menus import Menus
 from logitscope.gui.workspace import Workspace
@@ -118,7 +118,5 @@ class Window(QMainWindow):
             store.setValue("window", self.saveGeometry())
 
     def _name(self) -> None:
-        work = self.session.work
-        name = work.source.table.name
-        name = name if work.origin.key == "file" else tr(name)
+        name = self.session.work.title
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} – LogitScope")

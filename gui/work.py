@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from logitscope.engine.spec import DATA_SETTINGS, Source, Spec
 from logitscope.engine.tables.generated import Recipe
+from logitscope.gui.language import tr
 
 if TYPE_CHECKING:
     from logitscope.engine.tables.layout import Layout
@@ -33,6 +34,11 @@ class Work:
     spec: Spec
     pins: tuple[Spec, ...] = ()
     origin: Origin = Origin()
+
+    @property
+    def title(self) -> str:
+        name = self.source.table.name
+        return name if self.origin.key == "file" else tr(name)
 
     def but(self, **changes: Any) -> "Work":
         """Pinned runs keep their own model and optimizer, and follow the rows and features."""
@@ -67,6 +73,19 @@ class Timeline:
         return Timeline(
             work, self.past if goes_on else (*self.past, self.now)[-_DEPTH:], (), gesture
         )
+
+    def unsaved(self, saved: list[Work]) -> Work | None:
+        """The latest work that is in no file and would be laborious to do again.
+
+        That may be the last state of a table that other data has since replaced.
+        """
+        if self.now.pins and self.now not in saved:
+            return self.now
+        last_on_each = {work.source.table: work for work in (*self.past, self.now)}
+        for work in reversed(last_on_each.values()):
+            if (work.spec.edits or work.origin.only_copy) and work not in saved:
+                return work
+        return None
 
     def undone(self) -> "Timeline":
         return Timeline(self.past[-1], self.past[:-1], (*self.future, self.now))

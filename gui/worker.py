@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
@@ -23,7 +23,8 @@ class _Task:
     lane: str
     job: Job[Any]
     cancelled: bool = False
-    news: list[Any] = field(default_factory=list)
+    news: Any = None  # only the latest matters
+    announced: bool = False
 
 
 @dataclass(eq=False)
@@ -122,8 +123,9 @@ class Worker(QObject):
             with closing(task.job):
                 while self._may_run.wait() and not task.cancelled:
                     if (news := next(task.job)) is not None:
-                        task.news.append(news)
-                        if len(task.news) == 1:
+                        task.news = news
+                        if not task.announced:
+                            task.announced = True
                             self._yielded.emit(task)
         except StopIteration as end:
             result = end.value
@@ -132,12 +134,10 @@ class Worker(QObject):
         self._ended.emit(task, result, error)
 
     def _on_yielded(self, task: _Task) -> None:
-        news = None
-        while task.news:  # only the latest matters
-            news = task.news.pop(0)
+        task.announced = False
         order = self._running.get(task.lane)
-        if order and order.progress and news is not None and not task.cancelled and order.wanted:
-            order.progress(news)
+        if order and order.progress and not task.cancelled and order.wanted:
+            order.progress(task.news)
 
     def _on_ended(self, task: _Task, result: object, error: Exception | None) -> None:
         if self._closed:

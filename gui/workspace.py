@@ -98,7 +98,7 @@ class Workspace(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.session = session = desk.session
-        self.settings = Settings(desk)
+        self.settings = Settings(desk, self)
         self.cards = cards = _cards(desk)
         self.figures, self.parameters = Figures(session), Parameters(desk.playback)
         self.diagnosis = DiagnosisCard(session)

@@ -1,6 +1,5 @@
 """Decide whether a column holds numbers or labels, and name the cells that do not fit."""
 
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -102,7 +101,7 @@ def _label_column(name: str, raw: RawColumn) -> Column:
     codes = raw.codes.astype(np.intp)
     codes[is_number] = len(raw.words) + positions
 
-    keys = [_merging_key(label) for label in labels]
+    keys = [label_key(label) for label in labels]
     counts = np.bincount(codes + 1, minlength=len(labels) + 1)[1:]
     spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for key, label, count in zip(keys, labels, counts.tolist(), strict=True):
@@ -113,11 +112,6 @@ def _label_column(name: str, raw: RawColumn) -> Column:
     levels = tuple(max(sorted(spellings[key]), key=spellings[key].__getitem__) for key in order)
     values = np.array([order.get(key, np.nan) for key in keys] + [np.nan])[codes]
     return Column(name, values, levels, role="category")
-
-
-def _merging_key(label: str) -> str:
-    """Full-width letters and a full stop at the end make no new label."""
-    return label_key(unicodedata.normalize("NFKC", label).removesuffix("."))
 
 
 def _numbers_first(key: str) -> tuple[float, str]:

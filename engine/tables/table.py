@@ -1,5 +1,6 @@
 """A table in memory: named columns of numbers or labels."""
 
+import unicodedata
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -13,8 +14,8 @@ Role = Literal["number", "category", "ignored"]
 
 
 def label_key(label: str) -> str:
-    """What labels are compared by: `Yes`, `yes ` and `YES` are one label, as are 1 and 1.0."""
-    text = " ".join(label.split()).casefold()
+    """What labels are compared by: `Yes`, `yes `, `YES` and `Yes.` are one, as are 1 and 1.0."""
+    text = " ".join(unicodedata.normalize("NFKC", label).split()).casefold().removesuffix(".")
     try:
         return number_label(float(text))
     except ValueError:

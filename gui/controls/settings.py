@@ -16,8 +16,8 @@ from logitscope.gui.widgets import Item, across, button, down, framed, menu_butt
 
 
 class Settings(QWidget):
-    def __init__(self, desk: Desk) -> None:
-        super().__init__()
+    def __init__(self, desk: Desk, parent: QWidget) -> None:
+        super().__init__(parent)
         self.session, self.tutor = session, tutor = desk.session, desk.tutor
         self.forms = [DataForm(session, desk.opener), FeaturesForm(session), OptimizerForm(session)]
         self.keep = button(

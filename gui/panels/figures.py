@@ -61,7 +61,7 @@ class Figures(QWidget):
         self.value.setText(
             number(sign * snapshot.log_likelihood) if snapshot.problem.data.trained else "–"
         )
-        change = snapshot.change
+        change = snapshot.change if abs(snapshot.change or 0) > 1e-13 else None  # less is rounding
         self.change.setText(
             f"{'▲' if sign * change > 0 else '▼'} {short(abs(change), 2)}" if change else ""
         )

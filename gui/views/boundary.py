@@ -49,6 +49,11 @@ class Boundary(QObject):
     def gliding(self) -> bool:
         return self._glide.state() == QVariantAnimation.State.Running
 
+    @property
+    def has_trail(self) -> bool:
+        alone = len(self.session.snapshots) == 1
+        return alone and self.session.problem.binary and not isinstance(self.plane, ScorePlane)
+
     def borders(self, problem: Problem, theta: Floats, threshold: float) -> list[Floats]:
         return self.regions.borders(problem, self.regions.scores(problem, theta), threshold)
 
@@ -128,12 +133,17 @@ class Boundary(QObject):
     def _earlier(self, snapshot: Snapshot) -> list[list[Floats]]:
         """Boundaries at ever wider spacings back in time, latest first. Each stays where it was."""
         run = snapshot.run
-        if not snapshot.problem.binary or len(self.session.snapshots) > 1:
+        if not self.has_trail:
             return []
         trace, now = run.trace, snapshot.step.number
         passed = np.append(0, _MILESTONES)[: np.searchsorted(_MILESTONES, now) + bool(now)]
         trail = []
-        for at in np.searchsorted(trace.steps, passed[::-1][:_TRAIL], side="right") - 1:
+        for at in (
+            np.searchsorted(
+                trace.steps, passed[::-1][: _TRAIL if run.spec.degree == 1 else 3], side="right"
+            )
+            - 1
+        ):
             key = int(at), snapshot.threshold
             if key not in self._trail:
                 self._trail[key] = self.model_lines(run.problem, trace.thetas[at], key[1])

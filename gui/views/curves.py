@@ -184,7 +184,13 @@ class LikelihoodView(TimeView):
             ]
         if tested:
             keys = [Key(tr("train"), "accent", "line"), *keys, Key(tr("test"), "accent", "dashes")]
-        if not view.gap:
+        if view.gap:
+            self.say(
+                tr("A gap below 1e−9 is drawn at 1e−9.")
+                * any(run.gaps.min() < _SMALLEST_GAP for run in runs)
+            )
+        else:
+            self.say()
             unreached = session.problem.optimum.separation
             keys.append(
                 Key(

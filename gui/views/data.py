@@ -139,7 +139,7 @@ class DataView(View):
         if not session.problem.data.trained:
             notice = tr("Click to add points; right-click for the other class.")
         elif not snapshot.theta.any():
-            notice = tr("At θ = 0 there is no boundary yet.")
+            notice = tr("θ = 0: no boundary yet, and every point is a tie.")
         elif not self.boundary.lines and not self.boundary.gliding:
             notice = tr("No boundary is in view: every place here gets the same prediction.")
         places = (
@@ -186,6 +186,8 @@ class DataView(View):
         ink = "accent" if len(session.snapshots) > 1 else "text"
         line = f"h = {short(session.view.threshold)}" if problem.binary else tr("boundary")
         keys = [*self.points.keys(), Key(line, ink, "line"), *self.overlays.keys()]
+        if self.boundary.has_trail and len(keys) < 6:
+            keys.append(Key(tr("earlier"), "outline", "line"))
         self.legend.show_keys(keys + [Key(tr("new"), "text", "x")] * (session.new_rows is not None))
 
     def _offer(self) -> None:

@@ -63,7 +63,7 @@ class EvaluationView(View):
         explained(self.matrix, tr("Click a cell to select its points."))
         self.rates = Grid(look, tr("Rates"))
         self.roc, self.pr = Plot(look, tr("ROC curve")), Plot(look, tr("Precision-recall curve"))
-        self.roc.set_titles(tr("False positive rate"), tr("Recall"))
+        self.roc.set_titles(tr("False alarm rate"), tr("Recall"))
         self.pr.set_titles(tr("Recall"), tr("Precision"))
         self._curves = [plot.layer() for plot in (self.roc, self.pr)]
         for plot in (self.roc, self.pr):
@@ -97,7 +97,7 @@ class EvaluationView(View):
             self.judged.setVisible(bool(data.tested))
             for widget in (self.threshold, self._threshold_text, self.roc, self.pr):
                 widget.setVisible(binary)
-            for at, stretch in enumerate((11, 7, 9, 9) if binary else (3, 2, 0, 0)):
+            for at, stretch in enumerate((10, 6, 10, 10) if binary else (3, 2, 0, 0)):
                 self._row.setStretch(at, stretch)
             self.say(
                 tr("Positive class: {name}.", name=class_names(session.problem)[1])

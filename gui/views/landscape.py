@@ -41,7 +41,8 @@ class LandscapeView(View):
         explained(
             plot,
             tr(
-                "Stronger colour is a better fit; the arrow is the steepest way. Drag to set θ yourself; scroll to zoom."
+                "Stronger colour is a better fit, and the arrow is the steepest way. The star is the "
+                "optimum: hollow while the other θ are held far from theirs. Drag to set θ; scroll to zoom."
             ),
         )
         plot.on_press = self._press
@@ -100,6 +101,12 @@ class LandscapeView(View):
             reach = 0.62 * (corners[1] - corners[0]).clip(0.3 * np.ptp(corners, axis=0).max())
             self.plot.frame_steadily(corners.mean(axis=0) + np.outer([-1, 1], reach), equal=True)
 
+    def _optimum_is_off_slice(self) -> bool:
+        """Whether the other θ are held so far from their best that the star is not this slice's top."""
+        optimum, under_star = self.session.problem.optimum, self.session.snapshot.theta.copy()
+        under_star.flat[[*self.pair]] = optimum.theta.flat[[*self.pair]]
+        return not optimum.separation and bool(optimum.distance(under_star[None])[0] > 0.15)
+
     def _draw_paths(self) -> None:
         session, look, pair = self.session, self.look, [*self.pair]
         snapshot, optimum = session.snapshot, session.problem.optimum
@@ -111,7 +118,12 @@ class LandscapeView(View):
             paths.append((path, look.run_colour(index), each.run.schedule.whole))
         here = snapshot.theta.ravel()[pair]
         slope = snapshot.gradient.ravel()[pair]
-        rings = self._newton_rings()
+        if self.is_new("first slope", snapshot.run):
+            start = snapshot.run.history[0].theta
+            self._first_slope = np.abs(session.problem.objective.slope(start)).max() or 1.0
+        # By its root, so that it shrinks with the gradient and yet stays in sight for a while.
+        length = look.px(60) * min(np.sqrt(np.linalg.norm(slope) / self._first_slope), 1.0)
+        rings, off_slice = self._newton_rings(), self._optimum_is_off_slice()
 
         def draw(canvas: Canvas) -> None:
             for ring in rings:
@@ -121,10 +133,11 @@ class LandscapeView(View):
                 canvas.markers(path[:25] if smooth else path[:1], "o", 4.5, colour, colour)
                 canvas.markers(path[-1], "o", 11, colour)
             if not optimum.separation:
-                canvas.markers(optimum.theta.ravel()[pair], "star", 15, "good")
-            if (steepness := np.linalg.norm(slope)) > 1e-7:
-                reach = look.px(np.clip(44 + 7 * np.log10(steepness), 12, 56)) * self.plot.pixel
-                canvas.arrows(here, here + slope / steepness * reach, look.pen("text", 1.6))
+                inks = (None, "good", 1.2) if off_slice else ("good", "card", 0.8)
+                canvas.markers(optimum.theta.ravel()[pair], "star", 15, *inks)
+            if length > 5:
+                tip = here + slope / np.linalg.norm(slope) * length * self.plot.pixel
+                canvas.arrows(here, tip, look.pen("text", 1.6))
             if snapshot.by_hand:
                 canvas.markers(here, "o", 12, "card", "accent", 2.5)
 
@@ -182,9 +195,11 @@ class LandscapeView(View):
         self.say(*notes)
         slope = "−∇J" if session.view.descent else "∇ℓ"
         keys = [Key(tr("slope") if problem.objective.penalises else slope, "text", "arrow")]
-        self.legend.show_keys(
-            [Key(tr("best"), "good", "star")] * (not problem.optimum.separation) + keys
-        )
+        if self._optimum_is_off_slice():
+            keys.insert(0, Key(tr("off slice"), "good", "hollow star"))
+        elif not problem.optimum.separation:
+            keys.insert(0, Key(tr("optimum"), "good", "star"))
+        self.legend.show_keys(keys)
 
     def _choose_axis(self, axis: int, term: int) -> None:
         self.session.look_at(parameters=placed(self.terms, axis, term))

@@ -13,7 +13,7 @@ from logitscope.gui.views.canvas import Canvas
 class Key(NamedTuple):
     text: str
     colour: str
-    mark: str  # "line", "dashes", "arrow", "ring", "hollow", or a marker's shape
+    mark: str  # "line", "dashes", "arrow", "ring", "hollow", "hollow star", or a marker's shape
 
 
 def paint_mark(canvas: Canvas, x: float, y: float, colour: str, mark: str) -> None:
@@ -24,6 +24,8 @@ def paint_mark(canvas: Canvas, x: float, y: float, colour: str, mark: str) -> No
     elif mark == "arrow":
         reach = canvas.look.px(6)
         canvas.arrows([(x - reach, y)], [(x + reach, y)], canvas.look.pen(colour, 1.4), head=5)
+    elif mark == "hollow star":
+        canvas.markers([(x, y)], "star", 11, None, colour, 1.1)
     elif mark in ("ring", "hollow"):
         canvas.markers([(x, y)], "o", 13 if mark == "ring" else 8, None, colour, 1.4)
     else:

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QSizeF, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
@@ -45,7 +45,8 @@ class _Axis(pg.AxisItem):
         if least <= 0:
             return []
         unit = 10.0 ** floor(log10(least))
-        spacing = next(unit * times for times in (1, 2, 5, 10) if unit * times >= least)
+        multiples = (1, 2, 5, 10) if self.kind == "linear" else (1, 2, 3, 4, 5, 10)
+        spacing = next(unit * times for times in multiples if unit * times >= least)
         if self.whole or self.kind != "linear":
             spacing = max(spacing, 1.0)
         ticks = [k * spacing for k in range(ceil(low / spacing), floor(high / spacing) + 1)]
@@ -103,7 +104,7 @@ class Plot(pg.GraphicsView):
         self._drag: Drag | None = None
         self._pressed_at = QPointF()
         self._layers: list[Layer] = []
-        self._titles = "", "", self.size()
+        self._titles = "", "", QSizeF()
         self._framed: Floats | None = None
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -134,11 +135,15 @@ class Plot(pg.GraphicsView):
         return layer
 
     def set_titles(self, across: str, up: str) -> None:
-        if (across, up, self.size()) != self._titles:
-            self._titles = across, up, self.size()
+        if (across, up, self.box.size()) != self._titles:
+            self._titles = across, up, self.box.size()
             metrics = QFontMetrics(self.look.font("small"))
             for axis, title in ((self.x_axis, across), (self.y_axis, up)):
-                room = self.width() if axis is self.x_axis else self.height() - self.look.px(12)
+                room = (
+                    int(self.box.width()) + self.look.px(32)
+                    if axis is self.x_axis
+                    else self.height() - self.look.px(12)
+                )
                 title = metrics.elidedText(title, Qt.TextElideMode.ElideRight, max(room, 60))
                 axis.setLabel(html.escape(title), color=self.look.colour("muted").name())
 
@@ -185,7 +190,7 @@ class Plot(pg.GraphicsView):
 
     def to_pixels(self, places: Floats) -> Floats:
         (left, _), (_, top) = self.box.viewRange()
-        return np.asarray((places - (left, top)) / (self.pixel * (1, -1)))
+        return np.asarray(np.subtract(places, (left, top)) / (self.pixel * (1, -1)))
 
     def place_at(self, position: QPointF) -> Floats:
         (left, _), (_, top) = self.box.viewRange()

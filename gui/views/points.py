@@ -62,7 +62,8 @@ class Points(QObject):
     def judge(self) -> None:
         """Ring the points that the model gets wrong, and light up those that this step used."""
         session, size = self.session, self._size
-        wrong = self.places[~session.snapshot.right[self.rows]]
+        # At θ = 0 every point is a tie, and ringing a whole class would only hide it.
+        wrong = self.places[~session.snapshot.right[self.rows] & session.snapshot.theta.any()]
         used = self._placing(session.rows_used[:MAX_POINTS])
 
         def draw(canvas: Canvas) -> None:

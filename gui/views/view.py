@@ -33,7 +33,8 @@ class View(QWidget):
     def lay_out(self, body: QWidget, *options: QWidget) -> None:
         self.body = body
         self.options = framed(across(*options, spacing=12))
-        self.options.setVisible(not self.look.presenting or self.wide)
+        if self.look.presenting and not self.wide and self.session.only is None:
+            self.options.hide()
         footer = across(self.caption if self.legend_on_top else self.legend, self.options)
         footer.setStretch(0, 1)
         rows = down(body, *([] if self.legend_on_top else [self.caption]), footer, spacing=2)

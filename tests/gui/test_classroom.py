@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -262,6 +262,24 @@ def test_tab_goes_from_the_settings_through_the_views_to_the_transport(user):
         )
         user.press("Tab")
     assert order == sorted(order) and set(order) == {0, 1, 2, 3}
+
+
+def test_building_the_window_flashes_no_stray_window(launch, qapp):
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Show and watched.isWidgetType() and watched.isWindow():
+                shown.append(type(watched).__name__)
+            return False
+
+    shown = []
+    qapp.installEventFilter(watcher := Watcher())
+    user = launch()
+    for name in ("sigmoid", "coefficients", "thetas", "predictions", "evaluation"):
+        user.tab(name)
+    user.menu("Lessons", "1.")
+    user.menu("View", "Theme", "Dark")
+    qapp.removeEventFilter(watcher)
+    assert shown == ["Window"]
 
 
 def test_help_lists_the_shortcuts(user):

@@ -20,7 +20,7 @@ from logitscope.gui.dialogs.preview import PreviewDialog
 from tests.gui.user import LEFT, cells
 
 MARKS = "hours,school,passed\n" + "".join(
-    f"{hours},{'north' if hours % 3 else 'south'},{'yes' if hours * 7 % 11 + hours > 14 else 'no'}\n"
+    f"{hours},{'north' if hours % 3 else 'south'},{'yes' if hours * 5 % 13 + hours > 15 else 'no'}\n"
     for hours in range(20)
 )
 
@@ -60,7 +60,7 @@ def test_pasted_cells_and_a_recent_file_give_the_same_fit(user, marks):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"", "empty"),
+        (b"", "no rows"),
         (bytes(range(256)) * 9, "text"),
         (b"a,y\n1,no\n2,no\n3,no\n", "one class"),
         (None, "opened"),

@@ -1,0 +1,84 @@
+"""Filming a run: the cursor visits each step in turn, and the window goes on answering."""
+
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
+from shiboken6 import isValid
+
+from logitscope.engine.jobs import Job
+from logitscope.engine.messages import InputError
+from logitscope.gui.language import tr
+from logitscope.gui.notices import Notices
+from logitscope.gui.pictures import image_of
+
+_FRAMES = 64
+_WIDEST = 1280
+
+
+def steps_to_film(span: int) -> list[int]:
+    """All of a short run. Of a long one, mostly the early steps, where most happens."""
+    if span < _FRAMES:
+        return list(range(span + 1))
+    pace = 10 * np.expm1(np.linspace(0, np.log1p(span / 10), _FRAMES))
+    return sorted(set(pace.round().astype(int).tolist()))
+
+
+class Camera(QObject):
+    def __init__(self, notices: Notices) -> None:
+        super().__init__(notices)
+        self.session, self.notices = notices.session, notices
+        self._take: tuple[Job[list[QImage]], Callable[[list[QImage]], object]] | None = None
+        self._shutter = QTimer(self, singleShot=True, interval=4)
+        self._shutter.timeout.connect(self._roll)
+
+    def film(self, widget: QWidget, done: Callable[[list[QImage]], object]) -> None:
+        self.stop()
+        self._take = self._filming(widget), done
+        self.notices.begin("film", tr("Filming the run…"), self.stop)
+        self._roll()
+
+    def stop(self) -> None:
+        if self._take:
+            self._take[0].close()
+        self._take = None
+        self.notices.end("film")
+
+    def _roll(self) -> None:
+        if not self._take:
+            return
+        job, done = self._take
+        try:
+            self.notices.progress(next(job))
+        except StopIteration as end:
+            self.stop()
+            done(end.value)
+        except Exception as error:
+            self.stop()
+            self.session.report(error)
+        else:
+            self._shutter.start()
+
+    def _filming(self, widget: QWidget) -> Job[list[QImage]]:
+        session, frames = self.session, list[QImage]()
+        lineup, cursor, steps = session.lineup, session.cursor, steps_to_film(session.span)
+        scale, session.filming = min(_WIDEST / widget.width(), 1.0), True
+        try:
+            for step in steps:
+                session.seek(step)
+                yield 0.5 * len(frames) / len(steps)
+                while session.worker.lanes and session.lineup is lineup:  # the views catch up
+                    yield None
+                disturbed = session.lineup is not lineup or session.cursor != step
+                if disturbed or not isValid(widget) or not widget.isVisible():
+                    raise InputError(
+                        "The window changed while it was being filmed, so no GIF was saved."
+                    )
+                frame = image_of(widget, scale)
+                frames.append(frame.scaled(frames[0].size()) if frames else frame)
+        finally:
+            session.filming = False
+            session.seek(cursor)
+        return frames
