@@ -98,7 +98,7 @@ class Playback(QObject):
                 session.show()
             else:
                 self._clock.stop()
-            # Paint now, while the worker waits: first the plots note what changed, then it is drawn.
+            # Paint while the worker waits: the plots note what changed, and then it is drawn.
             for _ in range(3):
                 QCoreApplication.sendPostedEvents()
 

@@ -110,7 +110,7 @@ class Session(QObject):
 
     @property
     def positions(self) -> range:
-        """Where in the flattened θ the parameters on show are: those of one class, if there are many."""
+        """The parameters on show, in the flattened θ. Of many classes, they are one class's."""
         terms = len(self.problem.terms)
         first = self.theta_class * terms % self.snapshot.theta.size
         return range(first, first + terms)

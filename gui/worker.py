@@ -95,7 +95,7 @@ class Worker(QObject):
 
     @contextmanager
     def held(self) -> Iterator[None]:
-        """Jobs wait at their next yield, which leaves Python's one lock to the frame being drawn."""
+        """Jobs wait at their next yield, which leaves the GIL to the frame being drawn."""
         self._may_run.clear()
         try:
             yield

@@ -1,6 +1,7 @@
 """The arrangement: settings left, the data in the middle, numbers right, transport below."""
 
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSplitter, QWidget
@@ -26,7 +27,7 @@ from logitscope.gui.views.repeats import RepeatsView
 from logitscope.gui.views.sigmoid import SigmoidView
 from logitscope.gui.views.view import View
 from logitscope.gui.views.walk import WalkView
-from logitscope.gui.widgets import across, down, framed, scrolling
+from logitscope.gui.widgets import across, down, framed, in_layout_order, scrolling
 
 
 def _cards(desk: Desk) -> dict[str, Card]:
@@ -125,6 +126,8 @@ class Workspace(QWidget):
         rows.setContentsMargins(8, 8 if session.look.presenting else 2, 8, 8)
         rows.setStretch(0, 1)
         self.setLayout(rows)
+        self._stops: list[QWidget] = []
+        desk.tutor.turned.connect(self._order_tabs)
         self._arranged: tuple[object, ...] = ()
         session.changed.connect(self._arrange)
         session.moved.connect(self._arrange)
@@ -147,6 +150,18 @@ class Workspace(QWidget):
         return [
             (titles[name], view) for name, view in shown if titles[name] and not view.unavailable()
         ]
+
+    def _order_tabs(self) -> None:
+        """Qt would put a view that was built late, or a lesson's page, at the very end."""
+        regions = self.settings, self.plots, self.side, self.transport
+        every = [widget for region in regions for widget in in_layout_order(region)]
+        stops = [
+            w for w in every if w.focusPolicy() & Qt.FocusPolicy.TabFocus and not w.focusProxy()
+        ]
+        if stops != self._stops:
+            self._stops = stops
+            for first, second in pairwise(stops):
+                QWidget.setTabOrder(first, second)
 
     def _arrange(self) -> None:
         session, view, cards = self.session, self.session.view, self.cards
@@ -174,5 +189,6 @@ class Workspace(QWidget):
             getattr(cards[place].bring_up(name), "wide", False)
             for place, name in (("left", left), ("right", view.right))
         )
+        self._order_tabs()
         cards["right"].setHidden(left_is_wide)
         cards["left"].setHidden(right_is_wide and not left_is_wide)

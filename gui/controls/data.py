@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import msgspec
+import numpy as np
 
 from logitscope.engine.dataset import MAX_CLASSES
 from logitscope.engine.defaults import retargeted
@@ -11,7 +12,7 @@ from logitscope.engine.digits import short
 from logitscope.engine.spec import Source
 from logitscope.engine.tables.bundled import BUNDLED
 from logitscope.engine.tables.generated import MAX_SIZE, MIN_SIZE, SHAPES, Recipe
-from logitscope.engine.tables.table import Column
+from logitscope.engine.tables.table import Column, Table
 from logitscope.gui.controls.form import Form
 from logitscope.gui.language import tr, tr_message
 from logitscope.gui.opening import Opener
@@ -20,6 +21,7 @@ from logitscope.gui.views.legend import class_icon
 from logitscope.gui.widgets import Choice, Option, Slider, button, explained, label
 
 _MOST_LABELS = 200
+_MOST_TARGET_VALUES = MAX_CLASSES + 1  # NaN counts as one
 _FILE, _OPEN = "file", "open"
 
 
@@ -27,6 +29,7 @@ class DataForm(Form):
     def __init__(self, session: Session, opener: Opener) -> None:
         super().__init__(session, tr("Data"))
         self.opener = opener
+        self._few_valued: tuple[Table | None, list[Column]] = None, []
         self._icons = [class_icon(session.look, label, 2) for label in (0, 1)]
         sets = Choice(opener.choose)
         sets.setAccessibleName(tr("Data set"))
@@ -70,7 +73,8 @@ class DataForm(Form):
             "test",
             tr("Test on"),
             tr(
-                "Rows that training never sees, drawn hollow. A split takes the same share of each class."
+                "Rows that training never sees, drawn hollow. A split takes the same share of "
+                "each class."
             ),
             self._tests,
             lambda: _FILE if session.work.source.test is not None else session.spec.test_share,
@@ -141,9 +145,7 @@ class DataForm(Form):
             "target",
             tr("Target"),
             tr("The column that holds the classes."),
-            lambda: [
-                Option(column.name, column.name) for column in session.work.source.table.columns
-            ],
+            self._targets,
             lambda: self._target().name,
             lambda name: session.change(
                 **retargeted(session.work.source.table, session.spec, name)
@@ -172,7 +174,8 @@ class DataForm(Form):
             "multiclass",
             tr("Model"),
             tr(
-                "Softmax shares one unit of probability among the classes; the other fits each against the rest."
+                "Softmax shares one unit of probability among the classes; the other fits each "
+                "against the rest."
             ),
             when=lambda: not session.problem.binary,
         )
@@ -194,6 +197,18 @@ class DataForm(Form):
 
     def _target(self) -> Column:
         return self.session.work.source.table.column(self.session.spec.target)
+
+    def _targets(self) -> list[Option]:
+        """Not the measurements and ids, whose first rows already hold too many values."""
+        table = self.session.work.source.table
+        if self._few_valued[0] is not table:
+            heads = ((column, np.unique(column.values[:1000])) for column in table.columns)
+            self._few_valued = (
+                table,
+                [c for c, values in heads if 1 < len(values) <= _MOST_TARGET_VALUES],
+            )
+        columns = dict.fromkeys([*self._few_valued[1], self._target()])
+        return [Option(column.name, column.name) for column in columns]
 
     def _labels(self) -> list[str]:
         spec = self.session.spec

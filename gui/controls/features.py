@@ -42,7 +42,8 @@ class FeaturesForm(Form):
             "scale",
             tr("Scaling"),
             tr(
-                "Standardising gives each term mean 0 and spread 1. Without a penalty the best boundary is the same, but far quicker to reach."
+                "Standardising gives each term mean 0 and spread 1. Without a penalty the best "
+                "boundary is the same, but far quicker to reach."
             ),
         )
         self.fold("features", tr("More features, curves"))
@@ -111,7 +112,7 @@ class FeaturesForm(Form):
         return [Option(name, name) for name in names] + [Option(None, tr("None"))] * axis
 
     def _on_axis(self, axis: int) -> str | None:
-        return (*self.session.spec.features, None)[axis]
+        return (*self.session.spec.features, None, None)[axis]
 
     def _choose_axis(self, axis: int, name: str | None) -> None:
         chosen = placed([self._on_axis(0), self._on_axis(1)], axis, name)

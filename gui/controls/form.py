@@ -1,4 +1,4 @@
-"""A column of labelled controls, each kept in step with the spec and hidden when it does not apply."""
+"""A column of labelled controls, each in step with the spec and hidden if it does not apply."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

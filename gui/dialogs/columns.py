@@ -21,7 +21,8 @@ def ask_for_columns(scene: Scene, parent: QWidget) -> tuple[str, ...] | None:
     for item in items:
         item.setCheckState(Qt.CheckState.Unchecked)
     words = tr(
-        "A scene holds its data, so whoever gets it sees the columns in use. Tick any others to include."
+        "A scene holds its data, so whoever gets it sees the columns in use. Tick any others to "
+        "include."
     )
     save = button(tr("Save…"), tr("Choose where to save."), dialog.accept, "primary")
     save.setDefault(True)

@@ -42,7 +42,8 @@ def show_credits(parent: QWidget) -> None:
     lines.append(tr("Horse colic: McLeish and Cecile, UCI Machine Learning Repository."))
     lines.append(
         tr(
-            "The typeface is Inter, under the SIL Open Font License. The Chinese text is model-written."
+            "The typeface is Inter, under the SIL Open Font License. The Chinese text is "
+            "model-written."
         )
     )
     _show(parent, f"LogitScope {version('logitscope')}", down(*map(label, lines), spacing=6))

@@ -32,7 +32,8 @@ class Figures(QWidget):
         explained(
             self.value,
             tr(
-                "The mean, over the training rows, of the log of the probability given to the true class. The cost J is minus that."
+                "The mean, over the training rows, of the log of the probability given to the "
+                "true class. The cost J is minus that."
             ),
         )
         explained(self.change, tr("The change since the step before."))

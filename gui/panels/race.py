@@ -25,7 +25,8 @@ class RacePanel(QWidget):
         explained(
             self.grid,
             tr(
-                "Click a kept run to give it the controls. “Near” is the epochs it needs to come within 0.0001 of the best possible."
+                "Click a kept run to give it the controls. “Near” is the epochs it needs to come "
+                "within 0.0001 of the best possible."
             ),
         )
         self.grid.picked.connect(self._take_controls)

@@ -25,14 +25,16 @@ class StepPanel(QWidget):
         explained(
             self.formula,
             tr(
-                "Sums run over the rows of this step. w is θ without its intercept, a prime marks the step before, and shrink moves towards 0 by at most c."
+                "Sums run over the rows of this step. w is θ without its intercept, a prime marks "
+                "the step before, and shrink moves towards 0 by at most c."
             ),
         )
         self.grid = Grid(session.look, tr("This step’s numbers"))
         explained(
             self.grid,
             tr(
-                "Check it with a calculator: the inputs have spare digits so that you get the same answer."
+                "Check it with a calculator: the inputs have spare digits so that you get the "
+                "same answer."
             ),
         )
         self.which = label(role="note")

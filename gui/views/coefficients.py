@@ -72,8 +72,10 @@ class CoefficientsView(View):
             ]
             self.say(
                 tr(
-                    "The optimum, in the data’s own units, wherever the cursor is. One more unit of a "
-                    "term multiplies the odds of {name} by its odds ratio. Intervals and p are Wald’s.",
+                    "The optimum, in the data’s own units, wherever the cursor is. One more unit "
+                    "of a "
+                    "term multiplies the odds of {name} by its odds ratio. Intervals and p are "
+                    "Wald’s.",
                     name=class_names(problem)[1],
                 )
             )

@@ -103,7 +103,8 @@ class EvaluationView(View):
                 tr("Positive class: {name}.", name=class_names(session.problem)[1])
                 if binary
                 else tr(
-                    "With many classes the likeliest wins, so there is no threshold and no ROC curve."
+                    "With many classes the likeliest wins, so there is no threshold and no ROC "
+                    "curve."
                 ),
                 "" if data.tested else tr("Judged on the training rows."),
             )

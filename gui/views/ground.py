@@ -1,4 +1,4 @@
-"""The landscape's contours, surveyed off the GUI thread: coarsely first, and finely once θ rests."""
+"""The landscape's contours, surveyed off the GUI thread: coarsely, then finely once θ rests."""
 
 from functools import partial
 

@@ -41,8 +41,10 @@ class LandscapeView(View):
         explained(
             plot,
             tr(
-                "Stronger colour is a better fit, and the arrow is the steepest way. The star is the "
-                "optimum: hollow while the other θ are held far from theirs. Drag to set θ; scroll to zoom."
+                "Stronger colour is a better fit, and the arrow is the steepest way. The star is "
+                "the "
+                "optimum: hollow while the other θ are held far from theirs. Drag to set θ; "
+                "scroll to zoom."
             ),
         )
         plot.on_press = self._press
@@ -102,7 +104,7 @@ class LandscapeView(View):
             self.plot.frame_steadily(corners.mean(axis=0) + np.outer([-1, 1], reach), equal=True)
 
     def _optimum_is_off_slice(self) -> bool:
-        """Whether the other θ are held so far from their best that the star is not this slice's top."""
+        """Are the other θ held so far from their best that the star is not this slice's top?"""
         optimum, under_star = self.session.problem.optimum, self.session.snapshot.theta.copy()
         under_star.flat[[*self.pair]] = optimum.theta.flat[[*self.pair]]
         return not optimum.separation and bool(optimum.distance(under_star[None])[0] > 0.15)

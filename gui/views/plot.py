@@ -107,6 +107,7 @@ class Plot(pg.GraphicsView):
         self._titles = "", "", QSizeF()
         self._framed: Floats | None = None
         self.setAccessibleName(name)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)  # a plain background needs no bitmap
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(80, 70)
 

@@ -1,4 +1,4 @@
-"""The data's points on a plot: their classes, which are wrong, and which are hovered or selected."""
+"""The points on a plot: their classes, and which are wrong, hovered or selected."""
 
 from collections.abc import Callable
 

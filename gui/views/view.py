@@ -71,7 +71,7 @@ class View(QWidget):
         self._soon.start()
 
     def is_new(self, name: str, *key: object) -> bool:
-        """Whether anything that a part of the picture depends on has changed since it last asked."""
+        """Has what a part of the picture depends on changed since it last asked?"""
         if self._keys.get(name) == key:
             return False
         self._keys[name] = key

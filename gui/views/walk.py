@@ -20,7 +20,8 @@ STAGES = (
         translatable("Score"),
         "data",
         translatable(
-            "Each row gets a score z = θᵀx. Its sign is the side of the boundary; its size grows with the distance from it."
+            "Each row gets a score z = θᵀx. Its sign is the side of the boundary; its size grows "
+            "with the distance from it."
         ),
     ),
     (
@@ -34,21 +35,24 @@ STAGES = (
         translatable("Error"),
         "sigmoid",
         translatable(
-            "The error is how far h is from the label: near 0 for a row that is right and sure, near ±1 for one that is wrong and sure."
+            "The error is how far h is from the label: near 0 for a row that is right and sure, "
+            "near ±1 for one that is wrong and sure."
         ),
     ),
     (
         translatable("Gradient"),
         "data",
         translatable(
-            "Each row pulls on θ with its error times its own x. Added up, the pulls are the gradient g."
+            "Each row pulls on θ with its error times its own x. Added up, the pulls are the "
+            "gradient g."
         ),
     ),
     (
         translatable("Update"),
         "data",
         translatable(
-            "θ moves by the rule on the right, and the boundary moves with it, from the dashed line to the solid one."
+            "θ moves by the rule on the right, and the boundary moves with it, from the dashed "
+            "line to the solid one."
         ),
     ),
 )

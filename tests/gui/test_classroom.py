@@ -208,7 +208,7 @@ def test_the_history_as_csv_and_the_run_as_python(user, tmp_path):
 def test_presenter_mode_enlarges_and_folds_away_and_still_steps(user):
     size = user.workspace.figures.value.font().pixelSize()
     user.press("F11")
-    assert user.window.isFullScreen() and not user.workspace.settings.isVisible()
+    assert not user.window.menus.isVisible() and not user.workspace.settings.isVisible()
     assert user.workspace.figures.value.font().pixelSize() > 1.2 * size
     for keys in ("PgDown", "PgDown", "PgUp"):
         user.press(keys)

@@ -20,8 +20,8 @@ from logitscope.gui.dialogs.preview import PreviewDialog
 from tests.gui.user import LEFT, cells
 
 MARKS = "hours,school,passed\n" + "".join(
-    f"{hours},{'north' if hours % 3 else 'south'},{'yes' if hours * 5 % 13 + hours > 15 else 'no'}\n"
-    for hours in range(20)
+    f"{h},{'north' if h % 3 else 'south'},{'yes' if h * 5 % 13 + h > 15 else 'no'}\n"
+    for h in range(20)
 )
 
 
@@ -241,7 +241,7 @@ def test_markup_in_names_stays_text(user, tmp_path):
     (tmp_path / "a.csv").write_text("age<30,<img src=x>{0},y\n" + rows)
     user.open(tmp_path / "a.csv")
     view = user.workspace.views["data"]
-    titles = [axis.label.toPlainText() for axis in (view.plot.x_axis, view.plot.y_axis)]
+    titles = [axis.label.toPlainText().strip() for axis in (view.plot.x_axis, view.plot.y_axis)]
     assert titles == ["age<30", "<img src=x>{0}"]
     assert {"<b>x", "R&D"} <= {key.text for key in view.legend.keys}
     for widget in user.window.findChildren(QLabel):

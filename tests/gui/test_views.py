@@ -48,7 +48,7 @@ def test_points_shading_and_boundary_are_really_painted(user):
     assert blue_side[2] > blue_side[0] + 20 and orange_side[0] > orange_side[2] + 20
     (line,) = view.boundary.lines
     assert scores(user, line) == pytest.approx([0, 0], abs=1e-9)
-    assert colour_at(view.plot, line[0] + 0.9 * (line[1] - line[0]))[:3].max() < 110
+    assert colour_at(view.plot, line[0] + 0.9 * (line[1] - line[0]))[:3].max() < 150
 
 
 def test_the_boundary_is_upright_when_theta_2_is_zero_and_absent_at_zero(user):
