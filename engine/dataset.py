@@ -6,13 +6,14 @@ from functools import cached_property
 import numpy as np
 
 from logitscope.engine.arrays import Flags, Floats, Indices
+from logitscope.engine.classes import MAX_CLASSES, Members, class_members, misspellings
 from logitscope.engine.edits import edited
 from logitscope.engine.features import Feature, encode, matched, recoded
 from logitscope.engine.messages import InputError, Message, listed
 from logitscope.engine.spec import Source, Spec
 from logitscope.engine.tables.table import Column, Table, label_key
 
-MAX_CLASSES = 20
+__all__ = ["MAX_CLASSES", "Dataset", "Rows", "build_dataset", "share"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,7 @@ class Dataset:
 
     rows: Rows
     trained: int
-    members: tuple[tuple[str, ...], ...]  # the labels in each class; of two, y = 0 comes first
+    members: Members
     features: tuple[Feature, ...]
     dropped: int  # rows of the table lost to a missing value
     filled: int  # missing values filled in
@@ -88,10 +89,15 @@ def build_dataset(source: Source, spec: Spec) -> Dataset:
     target = table.column(spec.target)
     columns = [table.column(name) for name in spec.features]
     _check_columns(target, columns)
-    members = _class_members(target, spec)
+    # The classes are those of the file, so that relabelling a class's last point loses none.
+    members = class_members(source.table.column(spec.target), spec)
     codes = {label_key(label): k for k, labels in enumerate(members) for label in labels}
     labels, left_out = recoded(target, codes)
-    notes = [*table.notes, *(note for column in (target, *columns) for note in column.notes)]
+    notes = [*table.notes, *_cell_notes([target, *columns])]
+    notes += [
+        Message("“{rare}” may be a misspelling of “{common}”.", rare=rare, common=common)
+        for rare, common in misspellings(target).items()
+    ]
     if left_out:
         notes.append(Message("Left out: {values}.", values=listed(left_out)))
     if len(members[0]) > 1:
@@ -114,7 +120,7 @@ def build_dataset(source: Source, spec: Spec) -> Dataset:
         held_out = _split(labels, usable, len(source.table), spec)
     train = np.flatnonzero(usable & ~held_out)
     if not spec.edits and len(source.table):  # painted data may lack a class for a while
-        _check_classes(target, members, labels[train])
+        _check_classes(target, members, labels[train], labels[chosen])
 
     as_categories = {table.column(name).name for name in spec.categorical}
     features = tuple(
@@ -127,7 +133,7 @@ def build_dataset(source: Source, spec: Spec) -> Dataset:
         )
     parts = [Rows(encode(features, table, train)[0], labels[train].astype(np.intp), train)]
     if source.test is not None:
-        other = matched(source.test, source.table, target.name, spec.features)
+        other = matched(source.test, source.table, target.name, tuple(c.name for c in columns))
         parts.append(_test_file(other, features, target.name, codes, left_out, notes))
     elif held_out.any():
         parts.append(_test_rows(table, np.flatnonzero(held_out), labels, features, notes))
@@ -154,58 +160,32 @@ def _check_columns(target: Column, columns: list[Column]) -> None:
             raise InputError("“{name}” is chosen twice as a feature.", name=column.name)
 
 
-def _class_members(target: Column, spec: Spec) -> tuple[tuple[str, ...], ...]:
-    labels = target.labels
-    if len(labels) < 2:
+def _cell_notes(columns: list[Column]) -> list[Message]:
+    """An ignored column's note says that it is ignored, which is untrue once it is chosen."""
+    return [note for column in columns if column.role != "ignored" for note in column.notes]
+
+
+def _check_classes(target: Column, members: Members, usable: Floats, chosen: Floats) -> None:
+    counts = np.bincount(usable.astype(np.intp), minlength=len(members))
+    if np.count_nonzero(counts) > 1:
+        return
+    empty = int(counts.argmin())
+    if empty in chosen:
         raise InputError(
-            "The target “{name}” has only one class ({values}); two are needed.",
+            "Every row whose “{name}” is “{value}” has a missing value, which leaves only one "
+            "class. Fill the gaps, or use fewer features.",
             name=target.name,
-            values=listed(labels),
+            value=listed(members[empty]),
         )
-    if spec.positive is None:
-        if len(labels) > MAX_CLASSES:
-            raise InputError(
-                "The target “{name}” has {count:,} different values; the limit is {limit} classes. "
-                "Choose another target, or one positive class.",
-                name=target.name,
-                count=len(labels),
-                limit=MAX_CLASSES,
-            )
-        return tuple((label,) for label in labels)
-    positive = find_label(target, spec.positive)
-    if spec.negative is None:
-        return tuple(label for label in labels if label != positive), (positive,)
-    negative = find_label(target, spec.negative)
-    if negative == positive:
-        raise InputError("“{value}” cannot be both classes.", value=positive)
-    return (negative,), (positive,)
-
-
-def find_label(target: Column, wanted: str) -> str:
-    key = label_key(wanted)
-    for label in target.labels:
-        if label_key(label) == key:
-            return label
     raise InputError(
-        "“{name}” has no value “{value}”. Its values are: {values}.",
+        "No usable row of “{name}” is “{value}”, which leaves only one class.",
         name=target.name,
-        value=wanted,
-        values=listed(target.labels, most=12),
+        value=listed(members[empty]),
     )
 
 
-def _check_classes(target: Column, members: tuple[tuple[str, ...], ...], labels: Floats) -> None:
-    counts = np.bincount(labels.astype(np.intp), minlength=len(members))
-    if np.count_nonzero(counts) < 2:
-        raise InputError(
-            "No usable row of “{name}” is “{value}”, which leaves only one class.",
-            name=target.name,
-            value=listed(members[int(counts.argmin())]),
-        )
-
-
 def _split(labels: Floats, usable: Flags, original: int, spec: Spec) -> Flags:
-    """Hold out the same share of each class. A row keeps its lot, so edits barely move the split."""
+    """Hold out the same share of each class. A row keeps its lot, so edits barely move it."""
     lots = np.random.default_rng(spec.split_seed).random(original)
     held_out = np.zeros(len(labels), dtype=bool)
     for label in np.unique(labels[usable]):
@@ -233,12 +213,7 @@ def _test_file(
                     values=listed(unknown),
                 )
             )
-        notes += [
-            n
-            for name in (target, *(f.name for f in features))
-            for n in table.column(name).notes
-            if table.column(name).role != "ignored"
-        ]
+        notes += _cell_notes([table.column(name) for name in (target, *(f.name for f in features))])
         rows = _test_rows(table, np.flatnonzero(~np.isnan(labels)), labels, features, notes)
         if unlabelled := np.count_nonzero(np.isnan(table.column(target).values)):
             notes.append(Message("Test rows with no label: {count:,}.", count=unlabelled))

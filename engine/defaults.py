@@ -3,7 +3,7 @@
 from itertools import islice
 from typing import Any
 
-from logitscope.engine.dataset import find_label
+from logitscope.engine.classes import find_label, misspellings
 from logitscope.engine.scene import Scene, View
 from logitscope.engine.spec import PRESETS, Source, Spec
 from logitscope.engine.tables.bundled import BUNDLED
@@ -18,12 +18,19 @@ def default_spec(table: Table, target: str | None = None, negative: str | None =
     """Every usable column as a feature, and of two classes the one that means yes as y = 1."""
     column = table.column(table.target if target is None else target)
     usable = [other for other in table.columns if other is not column and other.role != "ignored"]
-    labels = column.labels
+    labels, slips = column.labels, misspellings(column)
     if negative is not None:
-        labels = tuple(label for label in labels if label != find_label(column, negative))
+        negative = find_label(column, negative)
+    elif slips and len(labels) - len(slips) == 2:  # name both classes, so a slip joins neither
+        meant = tuple(label for label in labels if label not in slips)
+        negative = next(label for label in meant if label != likely_positive(meant))
+    if negative is not None:
+        labels = tuple(label for label in labels if label != negative and label not in slips)
     return Spec(
         target=column.name,
-        positive=likely_positive(labels) if len(labels) in (1, 2) else None,
+        positive=likely_positive(labels)
+        if len(labels) == (1 if negative is not None else 2)
+        else None,
         negative=negative,
         features=tuple(other.name for other in usable),
         categorical=tuple(c.name for c in usable if c.role == "category" and c.levels is None),
@@ -66,5 +73,5 @@ def retargeted(table: Table, spec: Spec, target: str) -> dict[str, Any]:
     features = tuple(name for name in spec.features if name != fresh.target)
     spare = (name for name in fresh.features if name not in (*features, spec.target))
     features += tuple(islice(spare, len(spec.features) - len(features)))
-    changes = {"target": fresh.target, "positive": fresh.positive, "negative": None}
+    changes = {"target": fresh.target, "positive": fresh.positive, "negative": fresh.negative}
     return changes | {"features": features or fresh.features}

@@ -2,13 +2,19 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from logitscope.engine.arrays import Floats
+from logitscope.engine.dataset import share
 from logitscope.engine.digits import percent, short
-from logitscope.engine.messages import Message, listed
+from logitscope.engine.jobs import finish
+from logitscope.engine.messages import InputError, Message, listed
+from logitscope.engine.problem import Problem, pose
 from logitscope.engine.run import NEAR, Run
+from logitscope.engine.schedule import MLIA_FLOOR
 from logitscope.engine.snapshot import Snapshot, take_snapshot
 
 
@@ -25,22 +31,49 @@ def diagnose(run: Run) -> list[Finding]:
     """All that holds, the most pressing first. An unfinished run is judged on its data alone."""
     if not run.problem.data.trained:
         return []
+    if empty := list(_empty_class(run)):
+        return empty
     if run.status is None or run.schedule.online is not None:
         return [*_separable(run), *_collinear(run)]
     end = take_snapshot(run, run.length)
     too_large = list(_rate_too_large(run))
     causes = [*_separable(run), *_badly_scaled(run), *_rate_too_small(run)]
     causes += [] if too_large else _noisy(run)
-    fit = [*_collinear(run)]
+    findings = [*causes, *_collinear(run)]
     if run.status != "diverged":
-        fit = [*_overfitting(end), *fit, *_no_better_than_majority(end)]
-    return [*too_large, *causes, *fit, *([] if too_large or causes else _ending(run))]
+        findings = [*_overfitting(end), *findings, *_no_better_than_majority(end)]
+    return [*too_large, *findings, *([] if too_large or causes else _ending(run))]
 
 
-def _add_penalty(run: Run) -> tuple[Message, dict[str, Any]]:
-    if run.spec.penalty == "none" or not run.spec.strength:
-        return Message("Add an L2 penalty"), {"penalty": "l2", "strength": 0.01}
-    return Message("Make the penalty ten times stronger"), {"strength": run.spec.strength * 10}
+def _add_penalty(run: Run, least: float = 0.01) -> tuple[Message, dict[str, Any]]:
+    if not run.problem.objective.penalises:
+        return Message("Add an L2 penalty"), {"penalty": "l2", "strength": least}
+    stronger = float(f"{max(run.spec.strength * 10, least):.6g}")
+    return Message("Make the penalty stronger"), {"strength": stronger}
+
+
+def _use_safe_rate(run: Run) -> tuple[Message, dict[str, Any]]:
+    remedy = Message("Use α = {rate}, which is safe here", rate=short(run.schedule.safe_rate))
+    return remedy, {"rate": None} | ({"decay": "none"} if _has_unsafe_floor(run) else {})
+
+
+def _has_unsafe_floor(run: Run) -> bool:
+    return run.spec.decay == "mlia" and run.schedule.safe_rate < MLIA_FLOOR
+
+
+def _empty_class(run: Run) -> Iterator[Finding]:
+    """That class's intercept falls for ever, which no penalty stops."""
+    data = run.problem.data
+    counts = np.bincount(data.rows.labels[data.train], minlength=len(data.classes))
+    if not counts.all():
+        yield Finding(
+            "empty_class",
+            Message("A class has no training rows."),
+            Message(
+                "With no example of “{name}”, the model can only learn never to predict it.",
+                name=data.classes[int(counts.argmin())],
+            ),
+        )
 
 
 def _separable(run: Run) -> Iterator[Finding]:
@@ -68,8 +101,8 @@ def _separable(run: Run) -> Iterator[Finding]:
 
 
 def _rate_too_large(run: Run) -> Iterator[Finding]:
-    gaps, safe = run.gaps, run.schedule.safe_rate
-    if run.schedule.rate <= safe:
+    gaps = run.gaps
+    if run.schedule.rate <= run.schedule.safe_rate and not _has_unsafe_floor(run):
         return
     # Momentum and Adam overshoot on the way by design, so only their ending counts.
     watched = gaps[-max(len(gaps) // 10, 3) :] if run.optimizer.carried else gaps
@@ -81,14 +114,12 @@ def _rate_too_large(run: Run) -> Iterator[Finding]:
             Message("This run ends worse than it began: its steps overshoot.")
             if run.status == "diverged"
             else Message("Steps overshoot, so some of them make the fit worse."),
-            Message("Use α = {rate}, which is safe here", rate=short(safe)),
-            {"rate": None},
+            *_use_safe_rate(run),
         )
 
 
 def _rate_too_small(run: Run) -> Iterator[Finding]:
-    safe = run.schedule.safe_rate
-    if run.gaps[-1] > NEAR and run.schedule.rate < safe / 5:
+    if run.gaps[-1] > NEAR and run.schedule.rate < run.schedule.safe_rate / 5:
         yield Finding(
             "rate_too_small",
             Message("α is too small."),
@@ -97,8 +128,7 @@ def _rate_too_small(run: Run) -> Iterator[Finding]:
                 "by {gap}.",
                 gap=short(run.gaps[-1], 2),
             ),
-            Message("Use α = {rate}, which is safe here", rate=short(safe)),
-            {"rate": None},
+            *_use_safe_rate(run),
         )
 
 
@@ -168,14 +198,12 @@ def _collinear(run: Run) -> Iterator[Finding]:
 
 
 def _overfitting(end: Snapshot) -> Iterator[Finding]:
-    problem, data = end.problem, end.problem.data
-    if data.tested < 5:
+    run, problem = end.run, end.problem
+    if problem.data.tested < 5:
         return
-    each = problem.model.log_likelihoods(end.scores[..., data.test], problem.test_objective.y)
-    shortfall = end.log_likelihood - end.test_log_likelihood
-    slipped = end.run.trace.test_log_likelihoods.max() - end.test_log_likelihood
-    chance = each.std() / np.sqrt(len(each))
-    if slipped > 0.05 and shortfall > max(chance, 0.1):
+    best, guess = problem.optimum.theta, np.zeros_like(end.theta)
+    tested = problem.test_objective.log_likelihood
+    if _overfits(run, end.theta):
         yield Finding(
             "overfitting",
             Message("The model is overfitting."),
@@ -183,21 +211,49 @@ def _overfitting(end: Snapshot) -> Iterator[Finding]:
                 "It fitted the test rows better earlier in the run. Since then it has been "
                 "learning the training rows’ noise."
             ),
-            *_add_penalty(end.run),
+            *_add_penalty(run, least=0.1),
+        )
+    elif tested(best) < tested(guess) and _overfits(run, best):  # a slow optimizer only delays it
+        yield Finding(
+            "overfitting",
+            Message("The model is heading for overfitting."),
+            Message(
+                "This run stops early, but the best fit of the training rows learns their noise: "
+                "on the test rows it does worse than a blind guess."
+            ),
+            *_add_penalty(run, least=0.1),
         )
 
 
+def _overfits(run: Run, theta: Floats) -> bool:
+    """Does θ fit the training rows better, and the test rows worse, than the run's best step?"""
+    problem, trace = run.problem, run.trace
+    test, peak = problem.test_objective, trace.test_log_likelihoods.argmax()
+    each = problem.model.log_likelihoods(theta @ test.X.T, test.y)
+    trained = float(problem.objective.log_likelihood(theta))
+    slipped = trace.test_log_likelihoods[peak] - each.mean()
+    if slipped <= 0.1 or trained <= trace.log_likelihoods[peak]:
+        return False
+    chance = slipped * (each / slipped).std() / np.sqrt(len(each))  # squares of `each` may overflow
+    return bool(trained - each.mean() > max(chance, 0.1))
+
+
 def _no_better_than_majority(end: Snapshot) -> Iterator[Finding]:
-    data, spec = end.problem.data, end.run.spec
+    data = end.problem.data
     accuracy = end.accuracy if end.test_accuracy is None else end.test_accuracy
     baseline = data.baselines[1 if data.tested else 0]
     rows = data.tested or data.trained
     # Within one standard error of the baseline, any lead could be luck.
-    if baseline < 1 and accuracy <= baseline + np.sqrt(baseline * (1 - baseline) / rows):
-        can_bend = spec.degree == 1 and 0 < sum(data.numeric) <= 10 and end.run.gaps[-1] <= NEAR
+    luck = baseline + np.sqrt(baseline * (1 - baseline) / rows)
+    if baseline < 1 and accuracy <= luck:
+        size = end.theta.size
+        is_quick = size <= 12 and len(data.rows) * size <= 100_000
+        can_bend = is_quick and end.run.spec.degree == 1 and _curved_accuracy(end.problem) > luck
         yield Finding(
             "majority",
-            Message("No better than guessing the commonest class."),
+            Message("Hardly better than guessing the commonest class.")
+            if accuracy > baseline
+            else Message("No better than guessing the commonest class."),
             Message(
                 "The run ends {accuracy} correct; always guessing gets {baseline}.",
                 accuracy=percent(accuracy),
@@ -206,6 +262,18 @@ def _no_better_than_majority(end: Snapshot) -> Iterator[Finding]:
             Message("Let the boundary curve") if can_bend else None,
             {"degree": 2} if can_bend else {},
         )
+
+
+@lru_cache(maxsize=1)
+def _curved_accuracy(problem: Problem) -> float:
+    """Of the best fit at degree 2. It is remembered, since dragging α asks again and again."""
+    data = problem.data
+    try:
+        curved = finish(pose(problem.source, problem.spec.but(degree=2), (problem,)))
+    except InputError:
+        return 0.0
+    right = curved.model.predict(curved.optimum.theta @ curved.X.T) == data.rows.labels
+    return share(right[data.test if data.tested else data.train])
 
 
 def _ending(run: Run) -> Iterator[Finding]:
@@ -222,9 +290,10 @@ def _ending(run: Run) -> Iterator[Finding]:
         )
         return
     remedy, changes = Message("Run until it converges"), dict[str, Any](stop="convergence")
-    if run.spec.stop == "convergence":
+    # More of the same is no cure for noise, or for steps that shrink away.
+    if run.spec.stop == "convergence" or not run.schedule.whole or run.spec.decay != "none":
         remedy = Message("Try Newton’s method")
-        changes = {"optimizer": "newton", "rate": None, "decay": "none"}
+        changes = {"optimizer": "newton", "rate": None, "decay": "none", "stop": "convergence"}
     yield Finding(
         "unfinished",
         Message("This run stops short of the optimum.")

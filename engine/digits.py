@@ -1,11 +1,13 @@
 """Numbers as they are printed."""
 
-from math import floor, log10
+from math import floor, isfinite, log10
 
 
 def number(value: float, decimals: int = 4) -> str:
     """Fixed decimals where they say enough, and as many digits in powers of ten where not."""
     size = abs(value)
+    if not isfinite(value):  # as an odds ratio can be
+        return "∞" if value > 0 else "−∞" if value < 0 else "–"
     if size >= 1e6 or 0 < size < 10.0 ** -min(decimals - 1, 3):
         mantissa, exponent = f"{value:.{max(decimals - 2, 2)}e}".split("e")
         text = f"{mantissa}e{int(exponent)}"

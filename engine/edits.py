@@ -47,7 +47,8 @@ def _edited_column(column: Column, cells: dict[int, float | str], length: int) -
     positions = {label_key(level): at for at, level in enumerate(column.levels or ())}
     for row, value in cells.items():
         try:
-            values[row] = positions[label_key(str(value))] if column.levels else float(value)
+            is_number = column.levels is None
+            values[row] = float(value) if is_number else positions[label_key(str(value))]
         except (KeyError, ValueError):
             raise InputError(
                 "“{value}” is not a value of the column “{name}”.", value=value, name=column.name

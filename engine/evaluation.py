@@ -39,7 +39,7 @@ def _ratio(part: float, whole: float) -> float | None:
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """The rates as the threshold falls past each distinct score, from predicting no row positive."""
+    """The rates as the threshold falls past each distinct score, starting above them all."""
 
     false_alarms: Floats
     recall: Floats

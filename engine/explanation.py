@@ -6,11 +6,24 @@ import numpy as np
 
 from logitscope.engine.arrays import Floats, Indices
 from logitscope.engine.digits import number, parse, short
+from logitscope.engine.optimizers import Optimizer
 from logitscope.engine.run import Run
 from logitscope.engine.training import Step, shrink
 
 Line = tuple[str, list[str]]  # a symbol, and its value for each parameter asked for
-_PRECISIONS = ((6, 4), (6, 5), (6, 6), (7, 4), (7, 5), (8, 4), (9, 4), (10, 4), (12, 4))
+_PRECISIONS = (
+    (6, 4),
+    (6, 5),
+    (6, 6),
+    (7, 4),
+    (7, 5),
+    (8, 4),
+    (9, 4),
+    (10, 4),
+    (12, 4),
+    (15, 4),
+    (18, 4),
+)
 
 
 def formulas(run: Run, descent: bool) -> list[str]:
@@ -21,13 +34,15 @@ def formulas(run: Run, descent: bool) -> list[str]:
     total = r"\sum " if schedule.summed else rf"\frac{{1}}{{{count}}} \sum "
     gradient = "g = " + ("" if optimizer.rows == "one" else total)
     gradient += "(h - y)\\, x" if descent else "(y - h)\\, x"
+    times = count if schedule.summed and optimizer.rows != "one" else ""
     if objective.l2:
-        times = count if schedule.summed and optimizer.rows != "one" else ""
         gradient += rf" {opposite} {times}\lambda w"
     update = rf"\theta {sign} \alpha\, {optimizer.direction_symbol}"
+    lines = [gradient, *optimizer.formulas(descent)]
     if _shrinks(run):
+        lines.append(rf"c = \alpha\, {times}\lambda{optimizer.gain_formula}")
         update = rf"\mathrm{{shrink}}({update},\ c)"
-    return [gradient, *optimizer.formulas, rf"\theta \leftarrow {update}"]
+    return [*lines, rf"\theta \leftarrow {update}"]
 
 
 def worked_step(
@@ -45,30 +60,22 @@ def worked_step(
     cancels = np.abs(after.gradient) < 1e-14 * np.abs(after.gradient).max()
     dust = cancels & (tidy(after.direction) == 0)
 
-    def of_gradient(values: Floats) -> Floats:
-        return sign * pick(np.where(dust, 0.0, values))
-
-    rows = {"θ": pick(tidy(before.theta)), "g": of_gradient(after.gradient)}
-    for symbol, signed in optimizer.shown.items():
-        show = of_gradient if signed else pick
-        if symbol in optimizer.carried:
-            rows[f"{symbol}′"] = show(before.memory.get(symbol, 0.0))
-        rows[symbol] = show(after.memory[symbol])
-    direction = rows[optimizer.direction_symbol] = of_gradient(after.direction)
+    rows = {"θ": tidy(before.theta), "g": sign * np.where(dust, 0.0, after.gradient)}
+    rows |= {
+        symbol: np.asarray(values)
+        for symbol, values in optimizer.workings(before.memory, after.memory, sign).items()
+    }
+    direction = sign * np.where(dust, 0.0, after.direction)
+    rows[optimizer.direction_symbol] = direction
     rows["α" + optimizer.direction_symbol] = after.rate * direction
     if _shrinks(run):
         seen = len(run.schedule.rows(before.number)) if run.schedule.summed else 1
         pull = run.problem.objective.l1 * run.problem.objective.penalised * seen
-        rows["c"] = pick(after.rate * optimizer.gain(after.memory) * pull)
+        rows["c"] = after.rate * optimizer.gain(after.memory) * pull
 
+    picked = {symbol: pick(values) for symbol, values in rows.items()}
     columns = (
-        _printed(
-            {symbol: row[at] for symbol, row in rows.items()},
-            result,
-            optimizer.direction_symbol,
-            after.rate,
-            sign,
-        )
+        _printed({s: row[at] for s, row in picked.items()}, result, optimizer, before, after, sign)
         for at, result in enumerate(pick(tidy(after.theta)))
     )
     return list(zip([*rows, "θ ←"], map(list, zip(*columns, strict=True)), strict=True))
@@ -83,16 +90,25 @@ def _shrinks(run: Run) -> bool:
 
 
 def _printed(
-    inputs: dict[str, float], result: float, symbol: str, rate: float, sign: int
+    inputs: dict[str, float],
+    result: float,
+    optimizer: Optimizer,
+    before: Step,
+    after: Step,
+    sign: int,
 ) -> list[str]:
     """The fewest digits with which a calculator's answer rounds to the printed result."""
+    symbol, rate = optimizer.direction_symbol, parse(shown_rate(after.rate))
     for input_decimals, result_decimals in _PRECISIONS:
         texts = {name: number(value, input_decimals) for name, value in inputs.items()}
+        # The product is that of the printed factors, as in a textbook.
+        texts["α" + symbol] = number(rate * parse(texts[symbol]), input_decimals)
         answer = number(result, result_decimals)
-        typed = {name: parse(text) for name, text in texts.items()}
-        # A student may multiply by α, or take the product as printed.
-        moves = np.array([parse(shown_rate(rate)) * typed[symbol], typed["α" + symbol]])
-        reached = shrink(typed["θ"] + sign * moves, np.array(typed.get("c", 0.0)))
+        typed = {name: np.array(parse(text)) for name, text in texts.items()}
+        # A student may start from g, from the direction or from the product.
+        directions = optimizer.redo(typed, before.memory), typed[symbol]
+        moves = np.append(rate * np.array(directions), typed["α" + symbol])
+        reached = shrink(typed["θ"] + sign * moves, typed.get("c", np.array(0.0)))
         # A last digit of exactly 5 could be rounded either way, so it must be printed.
         nudged = np.outer(reached, [1 - 1e-12, 1 + 1e-12]).ravel().tolist()
         if all(number(value, result_decimals) == answer for value in nudged):

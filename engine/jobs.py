@@ -1,4 +1,4 @@
-"""Long work is a generator. It yields whenever it can be paused or dropped, and returns a result."""
+"""Long work is a generator. It yields where it can be paused or dropped, and returns a result."""
 
 from collections.abc import Callable, Generator
 from typing import Any, ParamSpec, TypeAlias, TypeVar

@@ -13,7 +13,7 @@ import numpy as np
 
 from logitscope.engine.arrays import Floats
 from logitscope.engine.jobs import Job
-from logitscope.engine.newton import FLAT
+from logitscope.engine.newton import FLAT, newton_direction
 from logitscope.engine.problem import Problem
 
 MAX_ROWS = 1000
@@ -63,20 +63,39 @@ class Terrain:
         start = np.clip((held.ravel()[[*pair]] - box[0]) / size, 0, 1)
         centre, bend = yield from _high_point(height, start)
         rays = _rays(centre, bend, 64 if fine else 20)
-        shares = np.linspace(0, 1, 28 if fine else 9) ** 2.5
-        gaps = np.empty((len(rays), len(shares)))
-        for at, share in enumerate(shares):
-            gaps[:, at] = self.problem.optimum.value - height(centre + share * rays)
-            yield None
 
-        least, widest = gaps[0, 0], max(float(gaps.max()), 1e-12)
+        def sounded(shares: Floats) -> Job[Floats]:
+            """The gaps at these shares of each ray."""
+            gaps = np.empty_like(shares)
+            for at, share in enumerate(shares.T):
+                gaps[:, at] = self.problem.optimum.value - height(centre + share[:, None] * rays)
+                yield None
+            return gaps
+
+        shares = np.tile(np.linspace(0, 1, 16 if fine else 9) ** 2.5, (len(rays), 1))
+        gaps = yield from sounded(shares)
+        widest = max(float(gaps.max()), 1e-12)
         levels = 2.0 ** (np.floor(np.log2(widest)) - np.arange(_LEVELS))
-        levels = levels[levels > least]
-        # Near a top the gap grows as a square, so its root is all but straight between samples.
-        climbs = np.sqrt(np.maximum.accumulate(np.maximum(gaps - least, 0), axis=1))
-        reach = np.array([np.interp(np.sqrt(levels - least), climb, shares) for climb in climbs])
+        levels = levels[levels > gaps[0, 0]]
+        reach = _crossings(levels, shares, gaps)
+        if fine:  # sound again just where the rings seem to be
+            shares, gaps = (
+                np.hstack([shares, reach]),
+                np.hstack([gaps, (yield from sounded(reach))]),
+            )
+            reach = _crossings(levels, shares, gaps)
         outlines = box[0] + (centre + reach.T[:, :, None] * rays) * size
         return Landscape(held, widest, list(zip(levels.tolist(), outlines, strict=True)))
+
+
+def _crossings(levels: Floats, shares: Floats, gaps: Floats) -> Floats:
+    """How far along each ray each level lies. Every ray's first gap is that of the centre."""
+    least, order = gaps[0, 0], shares.argsort(axis=1)
+    shares, gaps = (np.take_along_axis(each, order, axis=1) for each in (shares, gaps))
+    # Near a top the gap grows as a square, so its root is all but straight between samples.
+    climbs = np.sqrt(np.maximum.accumulate(np.maximum(gaps - least, 0), axis=1))
+    wanted = np.sqrt(levels - least)
+    return np.array([np.interp(wanted, *ray) for ray in zip(climbs, shares, strict=True)])
 
 
 def _high_point(height: Heights, point: Floats) -> Job[tuple[Floats, Floats]]:
@@ -123,8 +142,9 @@ def newton_rings(problem: Problem, theta: Floats, pair: Pair) -> list[Floats]:
     real = bends > max(FLAT * bends[-1], 1e-100)
     standard_root = (axes[:, real] / np.sqrt(bends[real])).T.reshape(-1, *theta.shape)
     root = objective.standard[0].unscale(standard_root).reshape(-1, theta.size)  # H⁻¹ = rootᵀ root
-    climb = root @ objective.mean_gradient(theta).ravel()
-    top = (theta.ravel() + climb @ root)[[*pair]]
+    gradient = objective.mean_gradient(theta)
+    climb = root @ gradient.ravel()
+    top = (theta + newton_direction(objective, theta, gradient)).ravel()[[*pair]]
     spreads, directions = np.linalg.eigh(root[:, pair].T @ root[:, pair])
     ring = (_circle(64) * np.sqrt(np.maximum(spreads, 0))) @ directions.T * np.linalg.norm(climb)
     return [top + share * ring for share in (1, 2 / 3, 1 / 3)]

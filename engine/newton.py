@@ -41,11 +41,14 @@ def damping(
 
 
 def _solve(curvature: Floats, slope: Floats) -> Floats:
-    """Like a pseudo-inverse: a direction with neither bend nor slope, as of twin columns, stays put."""
+    """Like a pseudo-inverse: θ stays put along a direction with neither bend nor slope."""
     bends, axes = np.linalg.eigh(curvature)
     along = slope @ axes
-    matters = ((bends > FLAT * bends[-1]) | (np.abs(along) > 1e-10)) & (along != 0)
-    bends = np.maximum(bends, np.abs(along) / _FARTHEST)
+    flat = bends <= FLAT * bends[-1]
+    matters = np.abs(along) > np.where(flat, 1e-10, 0.0)
+    # Which axes span a flat is arbitrary, so they all share one limit.
+    steepness = np.where(flat, np.linalg.norm(along[flat]), np.abs(along))
+    bends = np.maximum(bends, steepness / _FARTHEST)
     return np.asarray(axes[:, matters] @ (along[matters] / bends[matters]))
 
 

@@ -31,15 +31,15 @@ class Batch:
     tip = translatable("Every step looks at all the rows and goes the steepest way.")
     rows: ClassVar[str] = "all"  # how many a step sees: "all", "some" or "one"
     knobs: ClassVar[dict[str, Knob]] = {}
-    formulas: ClassVar[tuple[str, ...]] = ()  # TeX, from g to the direction
+    rule: ClassVar[tuple[str, ...]] = ()  # TeX, from g to the direction
+    gain_formula = ""  # TeX, to follow αλ
     direction_symbol = "g"
-    shown: ClassVar[dict[str, bool]] = {}  # memory to explain, and whether it turns sign with g
-    carried: ClassVar[tuple[str, ...]] = ()  # which of those build on their last value
+    carried: ClassVar[dict[str, bool]] = {}  # memory that builds up, and if it turns sign with g
     follows_curvature = False
-    # For "Copy as Python": the lines before the loop, those within it, and `gain`.
-    script = ("", "d = g", "1")
+    # For "Copy as Python": the lines before the loop, those within it, and what follows αλ.
+    script = ("", "", "")
 
-    def __init__(self, objective: Objective, **knobs: float) -> None:
+    def __init__(self, objective: Objective, /, **knobs: float) -> None:
         self.objective = objective
         self.settings = {name: knobs.get(name, knob.default) for name, knob in self.knobs.items()}
 
@@ -54,6 +54,22 @@ class Batch:
 
     def safe_rate(self, batch_size: int, summed: bool) -> float:
         return 1 / self.objective.steepest_bend / (batch_size if summed else 1)
+
+    def formulas(self, descent: bool) -> tuple[str, ...]:
+        return self.rule
+
+    def workings(self, before: Memory, after: Memory, sign: int) -> dict[str, Floats | float]:
+        """The numbers between g and the direction, by symbol. In descent `sign` is −1."""
+        return {
+            symbol + prime: (sign if signed else 1) * memory.get(symbol, 0.0)
+            for symbol, signed in self.carried.items()
+            for prime, memory in (("′", before), ("", after))
+        }
+
+    def redo(self, printed: dict[str, Floats], before: Memory) -> Floats:
+        """The direction that someone gets who starts from the printed numbers."""
+        memory = before | {symbol: printed[f"{symbol}′"] for symbol in self.carried}
+        return self.direction(printed["g"], memory, printed["θ"], 0.0)[0]
 
 
 class MiniBatch(Batch):
@@ -85,11 +101,11 @@ class Momentum(Batch):
     knobs: ClassVar = {
         "beta": Knob("β", 0.9, translatable("The share of its speed that it keeps."))
     }
-    formulas = (r"v = \beta\, v' + g",)
+    rule = (r"v = \beta\, v' + g",)
+    gain_formula = r" / (1-\beta)"
     direction_symbol = "v"
-    shown: ClassVar = {"v": True}
-    carried = ("v",)
-    script = ("v = 0", "d = v = beta * v + g", "1 / (1 - beta)")
+    carried: ClassVar = {"v": True}
+    script = ("v = 0", "v = beta * v + g", " / (1 - beta)")
 
     def direction(
         self, gradient: Floats, memory: Memory, theta: Floats, rate: float
@@ -110,21 +126,21 @@ class Adam(Batch):
             "β₂", 0.999, translatable("How long the average squared gradient remembers.")
         ),
     }
-    formulas = (
+    gain_formula = r" / (\sqrt{s/(1-\beta_2^k)} + 10^{-8})"
+    rule = (
         r"u = \beta_1 u' + (1-\beta_1)\, g",
         r"s = \beta_2 s' + (1-\beta_2)\, g^2",
         r"d = \frac{u/(1-\beta_1^k)}{\sqrt{s/(1-\beta_2^k)} + 10^{-8}}",
     )
     direction_symbol = "d"
-    shown: ClassVar = {"u": True, "s": False}
-    carried = ("u", "s")
+    carried: ClassVar = {"u": True, "s": False}
     script = (
         "u = s = 0",
         "u = beta1 * u + (1 - beta1) * g\n"
         "s = beta2 * s + (1 - beta2) * g**2\n"
         "gain = 1 / (np.sqrt(s / (1 - beta2 ** (k + 1))) + 1e-8)\n"
         "d = gain * u / (1 - beta1 ** (k + 1))",
-        "gain",
+        " * gain",
     )
 
     def direction(
@@ -148,16 +164,14 @@ class Adam(Batch):
 class Newton(Batch):
     title = translatable("Newton’s method")
     tip = translatable("Fits a quadratic to the landscape and jumps to its optimum.")
-    formulas = (r"d = t\, H^{-1} g",)
     direction_symbol = "d"
-    shown: ClassVar = {"H⁻¹g": True, "t": False}
     follows_curvature = True
     script = (
         "",
-        "d = solve(curvature(theta), g.ravel(), theta.ravel()).reshape(theta.shape)\n"
+        "d = newton_direction(theta, g)\n"
         "while objective(theta + alpha * d) < objective(theta) - 1e-14:\n"
         "    d = d / 2  # damping: never step downhill",
-        "0",
+        "",
     )
 
     def direction(
@@ -166,13 +180,32 @@ class Newton(Batch):
         full = newton_direction(self.objective, theta, gradient)
         height = memory["height"] if memory else float(self.objective.value(theta))
         t, height = damping(self.objective, theta, rate * full, height)
-        return t * full, {"H⁻¹g": full, "t": t, "height": height}
+        return t * full, {"full": full, "t": t, "height": height}
 
     def gain(self, memory: Memory) -> float:
         return 0.0  # its direction already allows for the penalty
 
     def safe_rate(self, batch_size: int, summed: bool) -> float:
         return 1.0
+
+    def formulas(self, descent: bool) -> tuple[str, ...]:
+        curvature = "H = " + ("" if descent else "-") + r"\partial g / \partial \theta"
+        if not self.objective.l1:
+            return curvature, r"d = t\, H^{-1} g"
+        moved = "w " + ("-" if descent else "+") + r" \Delta"
+        quadratic = r"g^T \Delta - \frac{1}{2} \Delta^T H \Delta"
+        top = rf"\Delta = \mathrm{{argmax}}\ {quadratic} - \lambda \Vert {moved} \Vert_1"
+        return curvature, top, r"d = t\, \Delta"
+
+    def workings(self, before: Memory, after: Memory, sign: int) -> dict[str, Floats | float]:
+        return {self._full_symbol: sign * after["full"], "t": after["t"]}
+
+    def redo(self, printed: dict[str, Floats], before: Memory) -> Floats:
+        return printed["t"] * printed[self._full_symbol]
+
+    @property
+    def _full_symbol(self) -> str:
+        return "Δ" if self.objective.l1 else "H⁻¹g"
 
 
 Optimizer = Batch

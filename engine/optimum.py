@@ -61,14 +61,15 @@ def find_optimum(objective: Objective, start: Floats | None = None) -> Job[Optim
             return Optimum(objective, theta, 0.0, 0.0, "complete", np.empty(0))
         if gained < 1e-11:
             shift = np.abs(model.margins(move @ X.T, y)).max(initial=0.0)
-            settled += 1
+            # Scores that stride on for no gain are the sign of separation, or of a far outlier.
+            settled += bool(shift < 0.1)
             if shift < 1e-6 or settled > 3:
                 break
-            # Scores that still stride on, for no gain, are the sign of separation.
-            suspect = may_separate and settled == 1 and shift > 0.1
-            if suspect and (yield from separating_direction(objective)) is not None:
-                likelihood = float(objective.log_likelihood(theta))
-                return Optimum(objective, theta, height, likelihood, "quasi", np.empty(0))
+            if may_separate and shift >= 0.1:
+                if (yield from separating_direction(objective)) is not None:
+                    likelihood = float(objective.log_likelihood(theta))
+                    return Optimum(objective, theta, height, likelihood, "quasi", np.empty(0))
+                may_separate = False
     curvature = objective.curvature(theta)
     size = np.sqrt(np.maximum(curvature.diagonal(), 1.0))
     bends, axes = np.linalg.eigh(curvature / np.outer(size, size))

@@ -96,7 +96,7 @@ class ScorePlane(FeaturePlane):
         sample = drawn_rows(problem.data, 2000)
         self._scaling = problem.objective.standard[0]
         X = self._scaling.apply(problem.X[sample])
-        X -= X.mean(axis=0)
+        X -= X.sum(axis=0) / max(len(X), 1)
         w = self._scaling.rescale(problem.optimum.theta) * problem.objective.penalised
         w /= np.linalg.norm(w) or 1.0
         X -= np.outer(X @ w, w)
@@ -122,11 +122,11 @@ Plane = FeaturePlane
 
 
 def least_squares(problem: Problem) -> Floats:
-    """The θ whose score is the least-squares fit of y, less one half: zero where that fit is 0.5."""
+    """The θ whose score is the least-squares fit of y less 0.5, so zero on that fit's boundary."""
     objective = problem.objective
     scaling, X = objective.standard
-    target = objective.y - 0.5
-    fit = np.linalg.lstsq(objective.standard_moments, target @ X / len(X), rcond=1e-12)[0]
+    pull = (objective.y - 0.5) @ X / max(len(X), 1)
+    fit = np.linalg.lstsq(objective.standard_moments, pull, rcond=1e-12)[0]
     return scaling.unscale(np.asarray(fit, dtype=float))
 
 

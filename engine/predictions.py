@@ -95,9 +95,10 @@ def write_history(path: Path, run: Run) -> Job[None]:
     header += ["test_log_likelihood"] * bool(problem.data.tested)
     header += [f"theta {name}{of}" for of in classes for name in problem.names]
     objectives = [problem.objective, problem.test_objective][: 1 + bool(problem.data.tested)]
+    at_a_time = 1 + 50_000 // (1 + len(problem.X))  # each step's ℓ takes all the rows
 
     def lines() -> Iterable[list[object]]:
-        for steps in run.history.in_blocks(length, max(1, min(256, 200_000 // len(problem.X)))):
+        for steps in run.history.in_blocks(length, min(4 * at_a_time, 256)):
             thetas = np.array([step.theta for step in steps])
             epochs = run.schedule.epochs(np.array([step.number for step in steps]))
             likelihoods = [objective.log_likelihood(thetas) for objective in objectives]
@@ -105,7 +106,7 @@ def write_history(path: Path, run: Run) -> Job[None]:
             figures = np.column_stack([epochs, [s.rate for s in steps], *likelihoods, own])
             yield from ([s.number, *row] for s, row in zip(steps, figures.tolist(), strict=True))
 
-    yield from _write_csv(path, header, lines(), length + 1, every=max(1, 50_000 // len(problem.X)))
+    yield from _write_csv(path, header, lines(), length + 1, every=at_a_time)
 
 
 def as_text(text: str) -> str:

@@ -71,7 +71,8 @@ def pose(source: Source, spec: Spec, known: tuple[Problem, ...] = ()) -> Job[Pro
     terms = polynomial_terms(data.numeric, spec.degree, spec.intercept, len(data.rows))
     if (parameters := np.prod(model.shape(len(terms)))) > MAX_PARAMETERS:
         raise InputError(
-            "{classes} classes of {terms:,} terms make {count:,} parameters; the limit is {limit:,}.",
+            "{classes} classes of {terms:,} terms make {count:,} parameters; the limit is "
+            "{limit:,}.",
             classes=model.classes,
             terms=len(terms),
             count=parameters,

@@ -31,10 +31,10 @@ class Regions:
         if problem.binary:
             return (h >= 0.5).astype(np.intp), np.abs(2 * h - 1)
         best, second = _top_two(h)
-        return h.argmax(axis=0), best - second
+        return problem.model.predict(scores), best - second  # far out, two h can both round to 1
 
     def borders(self, problem: Problem, scores: Floats, threshold: float) -> list[Floats]:
-        """Where the prediction changes. There are none if it is the same everywhere, as at θ = 0."""
+        """Where the prediction changes: nowhere, if it is the same all over, as at θ = 0."""
         votes = problem.model.votes(scores, threshold)
         if problem.binary:
             return self._zeros(votes[1] - votes[0])

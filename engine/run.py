@@ -100,7 +100,10 @@ class Run:
                 needed=np.prod(shape),
                 given=len(self.spec.typed),
             )
-        return self.problem.scaling.rescale(np.reshape(self.spec.typed, shape))
+        theta = self.problem.scaling.rescale(np.reshape(self.spec.typed, shape))
+        if not np.abs(theta).max() < _HUGE:
+            raise InputError("The start is too large to work with.")
+        return theta
 
     def _limit(self) -> int:
         spec, schedule = self.spec, self.schedule

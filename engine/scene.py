@@ -74,6 +74,7 @@ class _SavedColumn(Struct, forbid_unknown_fields=True):
 class _SavedTable(Struct, forbid_unknown_fields=True):
     name: str
     columns: Annotated[list[_SavedColumn], Meta(min_length=1)]
+    has_header: bool = True
 
 
 class _Header(Struct):
@@ -93,6 +94,7 @@ def save_scene(path: Path, scene: Scene, extra_columns: tuple[str, ...] = ()) ->
     """Only the columns in use and those asked for are written: a scene gets handed round."""
     table, test, spec = scene.source.table, scene.source.test, scene.spec
     kept = {name.casefold() for name in (*scene.columns_in_use, *extra_columns)}
+    spec = _by_name(spec, table)
     edits = [
         msgspec.structs.replace(edit, cells=tuple(c for c in edit.cells if c[0].casefold() in kept))
         for edit in spec.edits
@@ -138,11 +140,23 @@ def open_scene(path: Path) -> Scene:
     return Scene(source, saved.spec, pins, saved.step, saved.view)
 
 
+def _by_name(spec: Spec, table: Table) -> Spec:
+    """A column's number changes when those before it are left out; its name does not."""
+    return spec.but(
+        target=table.column(spec.target).name,
+        features=[table.column(name).name for name in spec.features],
+        categorical=[table.column(name).name for name in spec.categorical],
+    )
+
+
 def _saved(table: Table, kept: set[str]) -> _SavedTable:
     columns = [column for column in table.columns if column.name.casefold() in kept]
+    name = table.name.encode(errors="replace").decode()  # a file's name need not be Unicode
     # msgspec writes NaN as null.
     return _SavedTable(
-        table.name, [_SavedColumn(c.name, c.role, c.levels, c.values.tolist()) for c in columns]
+        name,
+        [_SavedColumn(c.name, c.role, c.levels, c.values.tolist()) for c in columns],
+        table.has_header,
     )
 
 
@@ -156,4 +170,4 @@ def _restored(saved: _SavedTable, target: str) -> Table:
         known = column.values[~np.isnan(column.values)]
         if column.levels is not None and not np.isin(known, range(len(column.levels))).all():
             raise ValueError(f"{column.name!r} has a value that is none of its levels")
-    return Table(saved.name, tuple(columns), target)
+    return Table(saved.name, tuple(columns), target, saved.has_header)

@@ -12,6 +12,7 @@ from logitscope.engine.spec import Spec
 
 Batch = tuple[Floats, Floats, float]  # X, y and the weight of each row in the gradient
 
+MLIA_FLOOR = 0.0001  # the book's α never decays below this
 _DRAW = 4096  # rows drawn from one random generator, rounded to whole epochs
 _AHEAD = 512  # steps prepared at a time
 
@@ -54,7 +55,7 @@ class Schedule:
                 case "epoch":
                     yield from (self.rate / (1 + epoch)).tolist()
                 case "mlia":
-                    yield from (self.rate / (1 + epoch + i) + 0.0001).tolist()
+                    yield from (self.rate / (1 + epoch + i) + MLIA_FLOOR).tolist()
 
     def rows(self, update: int) -> Indices:
         """The training rows that an update sees."""

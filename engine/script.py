@@ -10,19 +10,54 @@ from logitscope.engine.arrays import Floats
 from logitscope.engine.files import replacing
 from logitscope.engine.models import Softmax
 from logitscope.engine.run import Run
+from logitscope.engine.schedule import MLIA_FLOOR
 
 MAX_INLINE = 20_000  # numbers; more go in a file beside the script
 
 _DECAYS = {
-    "none": "rate",
     "root": "rate / np.sqrt(1 + epoch)",
     "epoch": "rate / (1 + epoch)",
-    "mlia": "rate / (1 + epoch + i) + 0.0001",
+    "mlia": f"rate / (1 + epoch + i) + {MLIA_FLOOR}",
 }
-_ORDERS = {
-    "shuffle": "random.permuted(np.tile(np.arange(m), ({epochs}, 1)), axis=1)",
-    "replace": "random.integers(m, size=({epochs}, m))",
-}
+
+_SIGMOID = '''
+def probability(z):
+    """The sigmoid, 1 / (1 + exp(-z)), written so that it cannot overflow."""
+    return np.exp(-np.logaddexp(0, -z))
+
+
+def log_likelihood(theta):
+    """The mean of log h where y = 1 and of log(1 - h) where y = 0."""
+    z = theta @ X.T
+    return -np.logaddexp(0, (1 - 2 * y) * z).sum() / m
+'''
+
+_SOFTMAX = '''
+def probability(z):
+    """The softmax, exp(z) / sum(exp(z)), written so that it cannot overflow."""
+    odds = np.exp(z - z.max(axis=0))
+    return odds / odds.sum(axis=0)
+
+
+def log_likelihood(theta):
+    """The mean of the log of the probability that each row's own class gets."""
+    z = theta @ X.T
+    return ((y * z).sum(axis=0) - np.logaddexp.reduce(z)).mean()
+'''
+
+_SOLVE = """
+    size = np.tile(np.linalg.norm(X, axis=0), len(H) // X.shape[1])  # so no column drowns another
+    size[size == 0] = 1
+    d = np.linalg.lstsq(H / np.outer(size, size), g.ravel() / size)[0] / size  # solves H d = g
+"""
+
+_SOLVE_WITH_L1 = """
+    cost, g, d = np.resize(strength, len(H)), g.ravel(), np.zeros(len(H))
+    for _ in range(2000):  # the penalty's corners call for one parameter at a time
+        for j in np.flatnonzero(H.diagonal()):
+            free = theta.flat[j] + d[j] + (g[j] - H[j] @ d) / H[j, j]
+            d[j] = np.sign(free) * max(abs(free) - cost[j] / H[j, j], 0) - theta.flat[j]
+"""
 
 
 def training_rows(run: Run) -> Floats:
@@ -37,167 +72,161 @@ def save_rows(path: Path, run: Run) -> None:
 
 def python_script(run: Run, rows_file: str | None = None) -> str:
     """Users' names enter only as `repr` writes them, so they stay text."""
+    opening = f'"""Logistic regression, trained as in LogitScope. {run.optimizer.title}."""'
+    model = _SOFTMAX if isinstance(run.problem.model, Softmax) else _SIGMOID
     parts = (
+        [opening.replace("’", "'")],
+        ["import numpy as np"],
         _data(run, rows_file),
         _terms(run),
-        _model(run),
+        [model],
         _newton(run),
+        _settings(run),
         _loop(run),
         _ending(run),
     )
-    blocks = ("\n".join(lines) for lines in parts)
-    return "\n\n".join(filter(None, ["import numpy as np", *blocks])) + "\n"
+    return "\n\n".join(filter(None, map("\n".join, parts))) + "\n"
 
 
 def _data(run: Run, rows_file: str | None) -> Iterator[str]:
-    yield "# The training rows, with gaps filled and categories as 0 or 1. The class is last."
+    yield "# The training rows: the features, with categories as 0 or 1, and then the class."
     yield f"classes = {run.problem.data.classes!r}"
     if rows_file:
         yield f"data = np.load({rows_file!r})"
     else:
-        rows = (
-            repr(row).replace(" ", "").replace(".0]", "]") for row in training_rows(run).tolist()
-        )
-        yield "data = np.array(["
-        yield fill(
-            ", ".join(rows),
-            96,
-            initial_indent="    ",
-            subsequent_indent="    ",
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
-        yield "])"
+        rows = training_rows(run).tolist()
+        # Rows are joined by _ while the lines are filled, so that no row is split.
+        packed = " ".join(f"[{',_'.join(repr(n).removesuffix('.0') for n in r)}]," for r in rows)
+        lines = fill(packed, 92, break_long_words=False, break_on_hyphens=False)
+        yield f"data = np.array([\n{indent(lines.replace('_', ' '), '    ')}\n], dtype=float)"
     yield "x, labels, m = data[:, :-1], data[:, -1], len(data)"
+    if run.problem.binary:
+        yield "y = labels"
+    else:
+        yield "y = np.array([labels == k for k in range(len(classes))], dtype=float)"
 
 
 def _terms(run: Run) -> Iterator[str]:
     problem, spec = run.problem, run.spec
+    yield "# X has a column for each term."
     yield f"names = {problem.names!r}"
     if spec.degree > 1:
-        yield f"terms = {[list(term) for term in problem.terms]}  # the columns that each multiplies"
+        yield f"terms = {[list(term) for term in problem.terms]}  # the columns of x to multiply"
         yield "X = np.column_stack([x[:, term].prod(axis=1) for term in terms])"
     else:
         yield "X = np.column_stack([np.ones(m), x])" if spec.intercept else "X = x"
-    if spec.scale == "standard":
-        settled = "X"
-        if len(problem.data.online):
-            yield f"settled = np.delete(X, {problem.data.online.tolist()}, axis=0)  # not learnt online"
-            settled = "settled" if len(problem.data.online) < problem.data.trained else "0 * X"
-        yield f"spread = np.where(np.ptp({settled}, axis=0) > 0, np.std({settled}, axis=0), 1)"
-        if spec.intercept:
-            yield f"centre = np.append(0, np.mean({settled}, axis=0)[1:])"
-        yield "X = (X - centre) / spread" if spec.intercept else "X = X / spread"
-    yield (
-        "y = labels" if problem.binary else "y = 1.0 * (labels == np.arange(len(classes))[:, None])"
-    )
-    if problem.objective.penalises:
-        yield f"strength = {spec.strength!r}"
-        if spec.intercept:
-            yield "strength = strength * (np.arange(X.shape[1]) > 0)  # the intercept goes free"
-
-
-def _model(run: Run) -> Iterator[str]:
-    yield "\ndef probability(z):"
-    if isinstance(run.problem.model, Softmax):
-        yield "    odds = np.exp(z - z.max(axis=0))\n    return odds / odds.sum(axis=0)\n"
+    if not _is_scaled(run):
+        return
+    yield "\n# Put every term on the same scale."
+    settled = "X"
+    if len(problem.data.online):
+        settled = "settled"
+        yield f"settled = np.delete(X, {problem.data.online.tolist()}, axis=0)  # not learnt online"
+    if spec.intercept:
+        yield f"centre, spread = {settled}.mean(axis=0), {settled}.std(axis=0)"
+        yield "centre[0] = 0  # the intercept's column stays 1"
+        yield f"spread[np.ptp({settled}, axis=0) == 0] = 1  # a constant has no spread"
+        yield "X = (X - centre) / spread"
     else:
-        yield "    return np.exp(-np.logaddexp(0, -z))  # the sigmoid, without overflow\n"
+        yield f"spread = np.sqrt(({settled}**2).mean(axis=0))\nspread[spread == 0] = 1"
+        yield "X = X / spread"
+
+
+def _is_scaled(run: Run) -> bool:
+    return run.spec.scale == "standard" and len(run.problem.data.online) < run.problem.data.trained
 
 
 def _newton(run: Run) -> Iterator[str]:
     if not run.optimizer.follows_curvature:
         return
-    objective, softmax = run.problem.objective, isinstance(run.problem.model, Softmax)
-    each = (
-        "(y * z).sum(axis=0) - np.logaddexp.reduce(z)"
-        if softmax
-        else "-np.logaddexp(0, (1 - 2 * y) * z)"
-    )
-    penalty = (
-        " - (strength * abs(theta)).sum()"
-        if objective.l1
-        else " - (strength * theta**2).sum() / 2" * bool(objective.l2)
-    )
-    yield f"def objective(theta):\n    z = theta @ X.T\n    return ({each}).sum() / m{penalty}\n\n"
-    yield "def curvature(theta):  # minus the Hessian\n    h = probability(theta @ X.T)"
+    objective, shared = run.problem.objective, isinstance(run.problem.model, Softmax)
+    penalty = " - (strength * abs(theta)).sum()" if objective.l1 else ""
+    penalty += " - (strength * theta**2).sum() / 2" if objective.l2 else ""
+    yield f"def objective(theta):\n    return log_likelihood(theta){penalty}\n\n"
+    yield "def newton_direction(theta, g):"
+    yield '    """To the top of the quadratic that matches at theta. H is minus the Hessian."""'
+    yield "    h = probability(theta @ X.T)"
     if run.problem.binary:
         yield "    H = (X.T * h * (1 - h)) @ X / m"
     else:
-        weight = "h[j] * ((j == k) - h[k])" if softmax else "h[j] * (1 - h[j]) * (j == k)"
+        weight = "h[j] * ((j == k) - h[k])" if shared else "h[j] * (1 - h[j]) * (j == k)"
         yield "    every = range(len(classes))"
         yield f"    H = np.block([[(X.T * {weight}) @ X / m for k in every] for j in every])"
-    yield (
-        "    return H" + " + np.diag((strength + 0 * theta).ravel())" * bool(objective.l2) + "\n\n"
-    )
-    yield "def solve(H, g, theta):"
-    if objective.l1:
-        yield """\
-    cost, top = np.resize(strength, len(g)), theta.copy()
-    for _ in range(2000):  # the quadratic's top under the penalty, one θ at a time
-        for j in np.flatnonzero(H.diagonal()):
-            free = top[j] + (g[j] - H[j] @ (top - theta)) / H[j, j]
-            top[j] = np.sign(free) * max(abs(free) - cost[j] / H[j, j], 0)
-    return top - theta
-"""
-    else:
-        yield "    return np.linalg.lstsq(H, g)[0]\n"
+    if objective.l2:
+        yield "    H = H + np.diag(np.resize(strength, len(H)))"
+    yield (_SOLVE_WITH_L1 if objective.l1 else _SOLVE).strip("\n")
+    if shared and objective.intercept and objective.penalises:
+        yield "    d[:: X.shape[1]] -= np.mean(d.reshape(theta.shape) @ X.T)  # keep the mean score"
+    yield "    return d.reshape(theta.shape)\n"
 
 
-def _rows(run: Run) -> Iterator[str]:
+def _settings(run: Run) -> Iterator[str]:
+    spec, objective = run.spec, run.problem.objective
+    yield f"steps = {run.length}"
+    yield f"{'alpha' if spec.decay == 'none' else 'rate'} = {run.schedule.rate!r}"
+    yield from (f"{name} = {value!r}" for name, value in run.optimizer.settings.items())
+    if objective.penalises:
+        yield f"strength = np.full(X.shape[1], {spec.strength!r})  # lambda"
+        if spec.intercept:
+            yield "strength[0] = 0  # the intercept is not penalised"
+    if not run.schedule.whole:
+        yield from _batches(run)
+
+
+def _batches(run: Run) -> Iterator[str]:
     schedule, spec = run.schedule, run.spec
     if schedule.online is not None:
-        yield f"batches = [[row] for row in {schedule.online.tolist()}]"
+        yield f"batches = [[row] for row in {schedule.online.tolist()}]  # as they were clicked"
         return
-    if spec.order in _ORDERS:
-        draws = -(-run.length // (schedule.per_epoch * schedule.epochs_per_draw)) or 1
-        yield f"randoms = (np.random.default_rng([{spec.seed}, 1, draw]) for draw in range({draws}))"
-        order = _ORDERS[spec.order].format(epochs=schedule.epochs_per_draw)
-        yield f"orders = (\n    order for random in randoms\n    for order in {order}\n)"
+    yield '\n\ndef epochs():\n    """The order of the rows, for one epoch after another."""'
+    if spec.order == "file":
+        yield "    while True:\n        yield np.arange(m)"
     else:
-        yield f"orders = [np.arange(m)] * {run.length // schedule.per_epoch + 1}"
-    size = schedule.size
-    yield f"batches = (order[at : at + {size}] for order in orders for at in range(0, m, {size}))"
+        count = schedule.epochs_per_draw
+        yield "    for draw in range(steps):"
+        yield f"        random = np.random.default_rng([{spec.seed}, 1, draw])"
+        if spec.order == "replace":
+            yield f"        yield from random.integers(m, size=({count}, m))"
+        else:
+            yield f"        yield from random.permuted([np.arange(m)] * {count}, axis=1)"
+    yield f"\n\nsize = {schedule.size}  # rows in a step"
+    yield "batches = (order[at : at + size] for order in epochs() for at in range(0, m, size))"
 
 
 def _loop(run: Run) -> Iterator[str]:
     spec, schedule, objective = run.spec, run.schedule, run.problem.objective
     set_up, rule, gain = run.optimizer.script
-    shape, start = objective.shape, run.history[0].theta
-    yield (
-        f"theta = np.{spec.start}({shape})"
-        if spec.start in ("zeros", "ones")
-        else f"theta = np.array({start.tolist()})"
-    )
-    yield f"rate = {schedule.rate!r}"
-    yield from (f"{name} = {value!r}" for name, value in run.optimizer.settings.items())
-    yield from filter(None, [set_up])
+    if spec.start in ("zeros", "ones"):
+        shape = "X.shape[1]" if run.problem.binary else "(len(classes), X.shape[1])"
+        yield f"theta = np.{spec.start}({shape})"
+    else:
+        yield f"theta = np.array({run.history[0].theta.tolist()})"
+    if set_up:
+        yield set_up
     if schedule.whole:
-        yield f"for k in range({run.length}):"
+        yield "for k in range(steps):"
         X, y, count = "X", "y", "m"
     else:
-        yield from _rows(run)
-        yield f"for k, rows in zip(range({run.length}), batches):"
-        X, y, count = "X[rows]", "y[..., rows]", "len(rows)"
+        yield "for k, rows in zip(range(steps), batches):"
+        X, y, count = "X[rows]", "y[rows]" if run.problem.binary else "y[:, rows]", "len(rows)"
     if spec.decay != "none":
-        yield f"    epoch, i = divmod(k, {schedule.per_epoch})"
-    yield f"    alpha = {_DECAYS[spec.decay]}"
-    yield f"    g = ({y} - probability(theta @ {X}.T)) @ {X}" + f" / {count}" * (
-        not schedule.summed
-    )
-    times = f"{count} * " * schedule.summed
-    if objective.l2:
-        yield f"    g = g - {times}strength * theta"
-    yield indent(rule, "    ")
-    yield "    theta = theta + alpha * d"
-    if objective.l1 and gain != "0":
-        yield f"    shrink = alpha * {times}strength" + f" * {gain}" * (gain != "1")
-        yield "    theta = np.sign(theta) * np.maximum(abs(theta) - shrink, 0)"
+        yield f"    epoch, i = divmod(k, {schedule.per_epoch})\n    alpha = {_DECAYS[spec.decay]}"
+    mean, times = ("", f"{count} * ") if schedule.summed else (f" / {count}", "")
+    pull = f" - {times}strength * theta" if objective.l2 else ""
+    yield f"    h = probability(theta @ {X}.T)"
+    yield f"    g = ({y} - h) @ {X}{mean}{pull}  # the gradient"
+    if rule:
+        yield indent(rule, "    ")
+    yield f"    theta = theta + alpha * {run.optimizer.direction_symbol}"
+    if objective.l1 and not run.optimizer.follows_curvature:
+        yield f"    c = alpha * {times}strength{gain}"
+        yield "    theta = np.sign(theta) * np.maximum(abs(theta) - c, 0)  # shrink towards 0"
 
 
 def _ending(run: Run) -> Iterator[str]:
-    if run.spec.scale == "standard":
-        yield "theta = theta / spread  # back to the data's own units"
+    yield 'print("mean log-likelihood:", log_likelihood(theta))'
+    if _is_scaled(run):
+        yield "\n# Back to the data's own units.\ntheta = theta / spread"
         if run.spec.intercept:
-            yield "theta[..., 0] -= theta @ centre"
-    yield "for name, value in zip(names, theta.T):\n    print(name, value)"
+            yield f"theta[{'0' if run.problem.binary else ':, 0'}] -= theta @ centre"
+    yield 'for name, value in zip(names, theta.T):\n    print(f"{name}: {value}")'

@@ -75,25 +75,47 @@ def race(name: str, problem: Problem, spec: Spec) -> list[Spec]:
     plain = spec.but(
         optimizer="batch", rate=None, decay="none", gradient="mean", order="shuffle", knobs=()
     )
+    if name == "scaling":
+        work = problem.data.trained * problem.objective.penalised.size
+        crawl = min(max(200_000_000 // (work or 1), 500), 400_000)  # a few seconds' worth
+        return [
+            plain.but(scale="standard", stop="convergence"),
+            plain.but(scale="none", stop="steps", limit=crawl),
+            plain.but(scale="none", stop="convergence", optimizer="newton"),
+        ]
+
+    # The other races need a fair course: even scales, and an optimum to run to.
+    plain = plain.but(scale="standard")
+    if problem.optimum.separation:
+        plain = plain.but(penalty="l2", strength=0.01)
+    epochs = max(300_000 // max(problem.data.trained, 1), 3)
     entrants: list[dict[str, Any]]
     match name:
         case "rates":
-            safe = Run(problem, plain).schedule.safe_rate
-            rates = (float(f"{safe * times:.2g}") for times in (1, 0.1, 30))
-            entrants = [{"rate": rate, "stop": "steps", "limit": 300} for rate in rates]
+            plain = plain.but(stop="steps", limit=300)
+            safe, unstable = _bounds_on_rate(problem)
+            entrants = [{}, {"rate": _rounded(safe / 10)}, {"rate": _rounded(3 * unstable)}]
         case "noise":
-            plain = plain.but(stop="epochs", limit=30)
-            bold = 5 * Run(problem, plain.but(optimizer="stochastic")).schedule.safe_rate
-            stochastic = {"optimizer": "stochastic", "rate": float(f"{bold:.2g}")}
+            plain = plain.but(stop="epochs", limit=min(epochs, 30))
+            bold = _rounded(_bounds_on_rate(problem)[1] / 40)  # noisy, yet quick when it decays
+            stochastic = {"optimizer": "stochastic", "rate": bold}
             entrants = [{}, stochastic, stochastic | {"decay": "epoch"}]
-        case "scaling":
-            long = {"stop": "steps", "limit": 400_000 if problem.X.size <= 3000 else 2000}
-            entrants = [{"scale": "standard", "stop": "convergence"}, long | {"scale": "none"}]
-            entrants.append({"scale": "none", "optimizer": "newton", "stop": "convergence"})
         case _:
-            plain = plain.but(stop="epochs", limit=100)
+            plain = plain.but(stop="epochs", limit=min(epochs, 100))
             entrants = [{"optimizer": optimizer} for optimizer in OPTIMIZERS]
     return [plain.but(**changes) for changes in entrants]
+
+
+def _bounds_on_rate(problem: Problem) -> tuple[float, float]:
+    """On standardised terms: a safe α, and about the α above which θ cannot rest at the top."""
+    objective, ruler = problem.objective, problem.optimum.ruler
+    steepest = objective.model.max_curvature * np.linalg.eigvalsh(objective.standard_moments)[-1]
+    safe = 1 / float(steepest + objective.l2 or 1.0)
+    return safe, 2 / float(np.linalg.norm(ruler, 2)) ** 2 if ruler.any() else 15 * safe
+
+
+def _rounded(rate: float) -> float:
+    return float(f"{rate:.2g}")
 
 
 def differences(runs: list[Run]) -> list[dict[str, Any]]:

@@ -13,6 +13,8 @@ from logitscope.engine.messages import InputError
 
 Term = tuple[int, ...]  # the features multiplied together; none makes the intercept
 
+_NO_SPREAD = 1e-100  # dividing by less could overflow
+
 
 def polynomial_terms(numeric: list[bool], degree: int, intercept: bool, rows: int) -> list[Term]:
     """Indicators enter as they are, since a power of 0 or 1 is nothing new."""
@@ -45,7 +47,7 @@ def expand(values: Floats, terms: list[Term]) -> Floats:
 
 @dataclass(frozen=True, eq=False)
 class Scaling:
-    """x′ = (x − centre) / spread, term by term. Only an intercept, which is first, can undo a centre."""
+    """x′ = (x − centre) / spread, term by term. The intercept, first in θ, undoes the centres."""
 
     centre: Floats
     spread: Floats
@@ -56,13 +58,18 @@ class Scaling:
 
     @classmethod
     def standard(cls, X: Floats, intercept: bool) -> "Scaling":
+        """Mean 0 and standard deviation 1 or, with no intercept to centre by, mean square 1."""
         if not len(X):
             return cls.none(X.shape[1])
-        constant = X.min(axis=0) == X.max(axis=0)
-        spread = np.array([column.std() for column in X.T])
-        centre = np.where(constant, X[0], X.mean(axis=0)) * intercept
-        centre[0] = 0.0
-        return cls(centre, np.where(constant | (spread == 0), 1.0, spread))
+        centre = np.zeros(X.shape[1])
+        if intercept:
+            constant = X.min(axis=0) == X.max(axis=0)  # whose mean may be off by a rounding error
+            centre = np.where(constant, X[0], X.mean(axis=0))
+            centre[0] = 0.0
+        spread = np.sqrt(
+            [np.mean((x - middle) ** 2) for x, middle in zip(X.T, centre, strict=True)]
+        )
+        return cls(centre, np.where(spread > _NO_SPREAD, spread, 1.0))
 
     def apply(self, X: Floats) -> Floats:
         scaled = X - self.centre

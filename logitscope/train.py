@@ -5,18 +5,20 @@ import csv
 import io
 import json
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
 
+from logitscope.engine.classes import find_label
 from logitscope.engine.defaults import default_spec
-from logitscope.engine.messages import InputError
+from logitscope.engine.messages import InputError, Message
 from logitscope.engine.optimizers import OPTIMIZERS
 from logitscope.engine.run import Run, completed_run
 from logitscope.engine.scene import SUFFIX, Scene, open_scene, save_scene
 from logitscope.engine.snapshot import Snapshot, take_snapshot
-from logitscope.engine.spec import DATA_SETTINGS, PRESETS, Source, Spec
+from logitscope.engine.spec import DATA_SETTINGS, MAX_DEGREE, MAX_LIMIT, PRESETS, Source, Spec
 from logitscope.engine.tables.bundled import BUNDLED, bundled_table
 from logitscope.engine.tables.reading import read_table
 from logitscope.engine.tables.table import Table
@@ -25,6 +27,17 @@ from logitscope.engine.tables.table import Table
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError("{reason}", reason=message)
+
+
+def _within(kind: Callable[[str], float], least: float, most: float) -> Callable[[str], float]:
+    """A number in a range. Checked here, the complaint names the option as it was typed."""
+
+    def number(text: str) -> float:
+        if not least <= (value := kind(text)) <= most:
+            raise argparse.ArgumentTypeError(f"{text} is not between {least:g} and {most:g}")
+        return value
+
+    return number
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -43,18 +56,38 @@ def _parser() -> argparse.ArgumentParser:
     add("--missing", choices=["drop", "mean", "zero"], help="default: drop the row")
     tests = parser.add_mutually_exclusive_group().add_argument
     tests("--test", metavar="FILE", type=Path, help="a table to test on")
-    tests("--split", metavar="SHARE", type=float, help="hold out this share of rows to test on")
+    tests(
+        "--split",
+        metavar="SHARE",
+        type=_within(float, 0, 0.9),
+        help="hold out this share of rows to test on",
+    )
     add("--preset", choices=PRESETS, help="other options override it")
     add("--scale", choices=["none", "standard"])
-    add("--degree", metavar="N", type=int, help="polynomial terms up to this degree")
+    add("--no-intercept", action="store_true", help="fit without θ₀")
+    add(
+        "--degree",
+        metavar="N",
+        type=_within(int, 1, MAX_DEGREE),
+        help="polynomial terms up to this degree",
+    )
     penalties = parser.add_mutually_exclusive_group().add_argument
-    penalties("--l1", metavar="λ", type=float)
-    penalties("--l2", metavar="λ", type=float)
+    penalties(
+        "--l1", metavar="λ", type=_within(float, 0, 1e12), help="the strength of an L1 penalty"
+    )
+    penalties(
+        "--l2", metavar="λ", type=_within(float, 0, 1e12), help="the strength of an L2 penalty"
+    )
     add("--optimizer", choices=OPTIMIZERS)
     add("--multiclass", choices=["softmax", "ovr"])
-    add("--rate", metavar="α", type=float, help="default: a rate that is safe for the data")
-    add("--steps", metavar="N", type=int, help="default: until it converges")
-    add("--seed", metavar="N", type=int)
+    add(
+        "--rate",
+        metavar="α",
+        type=_within(float, 1e-300, 1e100),
+        help="default: a rate that is safe for the data",
+    )
+    add("--steps", metavar="N", type=_within(int, 0, MAX_LIMIT), help="default: until it converges")
+    add("--seed", metavar="N", type=_within(int, 0, 2**31 - 1), help="for row orders and the split")
     add("--save", metavar="SCENE", type=Path, help="save a scene that the window can open")
     add("--json", action="store_true", help="print one JSON object")
     return parser
@@ -74,11 +107,32 @@ def train(arguments: list[str]) -> int:
     except InputError as error:
         print("logitscope:", *str(error).splitlines(), file=sys.stderr)
         return 2
+    except KeyboardInterrupt:
+        return 130
     snapshot = take_snapshot(run, run.length, scene.view.threshold)
-    for note in run.problem.data.notes:
+    for note in _notes(run, options):
         print("note:", note, file=sys.stderr)
-    print(json.dumps(_summary(run, snapshot)) if options.json else _report(run, snapshot))
+    summary = json.dumps(_summary(run, snapshot), allow_nan=False)
+    print(summary if options.json else _report(run, snapshot))
     return 0
+
+
+def _notes(run: Run, options: argparse.Namespace) -> list[Message]:
+    """Whatever was left out or assumed."""
+    spec, data = run.spec, run.problem.data
+    notes = list(data.notes)
+    if options.features is None:
+        used = {spec.target, *spec.features}
+        unused = (column for column in run.problem.source.table.columns if column.name not in used)
+        notes += [note for column in unused for note in column.notes]
+    if data.dropped > data.trained and spec.missing == "drop":
+        notes.append(
+            Message(
+                "Most rows ({count:,}) are dropped for a missing value; --missing mean fills gaps.",
+                count=data.dropped,
+            )
+        )
+    return notes
 
 
 def _open(options: argparse.Namespace) -> Scene:
@@ -88,14 +142,22 @@ def _open(options: argparse.Namespace) -> Scene:
         scene = open_scene(path)
         table, spec = scene.source.table, scene.spec
         if options.target and table.column(options.target).name != spec.target:
-            data = default_spec(table, options.target, options.negative).settings(DATA_SETTINGS)
-            spec = spec.but(**data)
+            spec = spec.but(**_default(table, options).settings(DATA_SETTINGS))
         if test is None and options.split is None:
             test = scene.source.test
         return Scene(Source(table, test), spec, scene.pins, scene.step, scene.view)
     bundled = options.source.casefold() in BUNDLED and not path.is_file()
     table = bundled_table(options.source.casefold()) if bundled else read_table(path)
-    return Scene(Source(table, test), default_spec(table, options.target, options.negative))
+    return Scene(Source(table, test), _default(table, options))
+
+
+def _default(table: Table, options: argparse.Namespace) -> Spec:
+    """The table's first spec, with any guess at the classes giving way to the user's choice."""
+    spec = default_spec(table, options.target, options.negative)
+    if options.positive is None:
+        return spec
+    is_swapped = find_label(table.column(spec.target), options.positive) == spec.negative
+    return spec.but(negative=spec.positive) if is_swapped and options.negative is None else spec
 
 
 def _save(options: argparse.Namespace, scene: Scene) -> None:
@@ -117,17 +179,23 @@ def _overridden(spec: Spec, table: Table, options: argparse.Namespace) -> Spec:
             changes["features"] = [c.name for c in table.columns if c.name in wanted]
     if options.split is not None:
         changes |= {"test_share": options.split, "split_seed": changes.get("seed", spec.seed)}
+    if options.no_intercept:
+        changes["intercept"] = False
     if options.steps is not None:
         changes |= {"stop": "steps", "limit": options.steps}
     for penalty in ("l1", "l2"):
         if (strength := vars(options)[penalty]) is not None:
             changes |= {"penalty": penalty, "strength": strength}
-    return spec.but(**changes)
+    spec = spec.but(**changes)
+    if spec.positive is None and options.negative is not None:
+        raise InputError("With more than two classes, --negative needs --positive too.")
+    return spec
 
 
 def _columns(table: Table, text: str) -> list[str]:
     """A name with a comma in it goes in double quotes, as in a CSV file."""
-    return [table.column(name).name for name in next(csv.reader([text], skipinitialspace=True), [])]
+    names = next(csv.reader([" ".join(text.split())], skipinitialspace=True), [])
+    return [table.column(name).name for name in names]
 
 
 def _summary(run: Run, snapshot: Snapshot) -> dict[str, Any]:
@@ -153,11 +221,11 @@ def _report(run: Run, snapshot: Snapshot) -> str:
     binary = run.problem.binary
     classes = "y = 1: {1}; y = 0: {0}".format(*data.classes) if binary else spec.multiclass
     penalty = "none" if spec.penalty == "none" else f"{spec.penalty.upper()}, λ = {spec.strength:g}"
+    rate = f"{run.schedule.rate:g}" + ("" if spec.decay == "none" else f", decaying ({spec.decay})")
     facts = {
         "target": f"{spec.target} ({classes})",
         "rows": f"{data.trained:,} ({data.dropped:,} dropped, {data.filled:,} values filled)",
-        "settings": f"{spec.optimizer}, α = {run.schedule.rate:g}; scaling {spec.scale}; "
-        f"penalty {penalty}",
+        "settings": f"{spec.optimizer}, α = {rate}; scaling {spec.scale}; penalty {penalty}",
         "status": f"{run.status} after {run.length:,} steps",
         "log-likelihood": f"{snapshot.log_likelihood:.6f}",
         "accuracy": f"{snapshot.accuracy:.2%} (majority class {data.baselines[0]:.2%})",
@@ -171,7 +239,7 @@ def _report(run: Run, snapshot: Snapshot) -> str:
     lines = [f"{name:{width}}{fact}" for name, fact in facts.items()]
     lines += ["", "θ, in the data's own units"]
     if not binary:
-        lines.append(" " * width + "".join(f"{name:>16}" for name in data.classes))
+        lines.append(" " * width + "".join(f" {name:>16}" for name in data.classes))
     for name, values in zip(run.problem.names, np.atleast_2d(snapshot.own_theta).T, strict=True):
-        lines.append(f"{name:{width}}" + "".join(f"{value:16.9g}" for value in values))
+        lines.append(f"{name:{width}}" + "".join(f" {value:16.9g}" for value in values))
     return "\n".join(lines)
