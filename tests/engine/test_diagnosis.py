@@ -1,0 +1,107 @@
+"""Each finding on data where it holds and where it does not, and its remedy tried."""
+
+import numpy as np
+import pytest
+
+from logitscope.engine.diagnosis import diagnose
+from logitscope.engine.optimizers import OPTIMIZERS
+from logitscope.engine.run import completed_run
+from logitscope.engine.spec import PRESETS, Edit
+from tests.engine.making import PETALS, iris, noisy, shaped, table_of, trained
+
+X, Y = noisy(200)
+BLOBS = shaped("blobs")
+SHORT = {"stop": "steps", "limit": 300}
+SEPALS = {"positive": "setosa", "negative": "versicolor", "features": ["1", "2"]}
+
+CASES = [
+    ("separable", shaped("separable"), SHORT),
+    ("separable", iris(), SEPALS | PRESETS["lab-batch"]),
+    ("separable", table_of([1, 2, 2, 3], [0, 0, 1, 1]), SHORT),
+    ("separable", iris(), SHORT),
+    ("rate_too_large", BLOBS, SHORT | {"rate": 100}),
+    ("rate_too_large", BLOBS, SHORT | {"rate": 40}),
+    ("rate_too_large", BLOBS, SHORT | {"rate": 1e4, "optimizer": "stochastic"}),
+    ("rate_too_large", BLOBS, SHORT | {"rate": 300, "optimizer": "momentum"}),
+    ("rate_too_large", table_of(X * 1e4, Y), SHORT | {"scale": "none", "decay": "mlia"}),
+    *(("rate_too_small", BLOBS, SHORT | {"rate": 1e-5, "optimizer": o}) for o in OPTIMIZERS),
+    ("badly_scaled", shaped("badly-scaled"), SHORT | {"scale": "none"}),
+    ("badly_scaled", iris(), SHORT | PETALS | {"scale": "none"}),
+    ("noisy", BLOBS, {"optimizer": "stochastic", "rate": 0.5, "stop": "epochs", "limit": 30}),
+    ("noisy", BLOBS, {"optimizer": "minibatch", "rate": 2, "stop": "epochs", "limit": 50}),
+    ("collinear", table_of(np.column_stack([X, 2 * X[:, 0] + 1]), Y), {}),
+    ("collinear", table_of(np.column_stack([X, X[:, 0] + X[::-1, 1] / 1000]), Y), SHORT),
+    ("majority", shaped("circles"), {}),
+    ("majority", table_of(X, np.abs(X[:, 0] - 0.5) < 0.4), {"test_share": 0.3}),
+    ("unfinished", BLOBS, {"stop": "steps", "limit": 5}),
+    ("unfinished", BLOBS, SHORT | {"decay": "epoch"}),
+    ("unfinished", BLOBS, SHORT | {"optimizer": "stochastic", "decay": "root"}),
+]
+
+
+def found(run):
+    return {finding.code: finding for finding in diagnose(run)}
+
+
+def assert_found_and_cured(code, run):
+    finding = found(run)[code]
+    assert all(str(text) for text in (finding.title, finding.text, finding.remedy))
+    spec = run.spec.but(**finding.changes)
+    assert code not in found(completed_run(run.problem.source, spec))
+
+
+@pytest.mark.parametrize(("code", "table", "settings"), CASES, ids=[case[0] for case in CASES])
+def test_it_is_found_and_its_remedy_removes_it(code, table, settings):
+    assert_found_and_cured(code, trained(table, **settings))
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+def test_degree_six_overfits_a_small_noisy_set(optimizer, seed):
+    table = shaped("moons", size=60, noise=0.9, seed=seed)
+    steps = 40 if optimizer == "newton" else 600
+    run = trained(table, degree=6, test_share=0.4, optimizer=optimizer, stop="steps", limit=steps)
+    assert diagnose(run)[0].code == "overfitting"
+    assert_found_and_cured("overfitting", run)
+
+
+@pytest.mark.parametrize("scale", ["none", "standard"])
+@pytest.mark.parametrize("optimizer", ["batch", "momentum", "adam", "newton"])
+def test_a_healthy_run_only_converges(optimizer, scale):
+    run = trained(shaped("blobs", size=400), optimizer=optimizer, scale=scale, test_share=0.3)
+    assert list(found(run)) == ["converged"]
+
+
+def test_a_line_through_plenty_of_rows_is_not_overfitting():
+    for seed in range(20):
+        table = shaped("blobs", noise=0.6, seed=seed)
+        assert "overfitting" not in found(trained(table, test_share=0.3, optimizer="newton"))
+
+
+def test_steady_progress_is_not_noise():
+    assert "noisy" not in found(trained(BLOBS, optimizer="stochastic", rate=0.002, **SHORT))
+
+
+def test_a_bold_rate_that_works_is_not_too_large():
+    assert list(found(trained(BLOBS, rate=15))) == ["converged"]
+
+
+def test_a_curve_is_not_offered_where_it_would_not_help():
+    random = np.random.default_rng(0)
+    run = trained(table_of(random.normal(size=(300, 2)), random.random(300) < 0.2))
+    assert found(run)["majority"].remedy is None
+
+
+def test_a_constant_is_named_unless_it_serves_as_the_intercept():
+    table = table_of(np.column_stack([X, np.full(200, 0.01)]), Y)
+    assert "“x4” is constant" in str(found(trained(table))["collinear"].text)
+    assert list(found(trained(table, intercept=False))) == ["converged"]
+
+
+@pytest.mark.parametrize("penalty", ["none", "l2"])
+def test_a_class_without_rows_is_named_and_not_called_separation(penalty):
+    edits = [Edit(2, (("y", "0"),))]
+    run = trained(table_of([1, 2, 3], [0, 0, 1]), edits=edits, penalty=penalty, **SHORT)
+    (finding,) = diagnose(run)
+    assert (finding.code, finding.remedy) == ("empty_class", None)
+    assert "“1”" in str(finding.text)

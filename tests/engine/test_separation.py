@@ -1,0 +1,86 @@
+"""Whether an optimum exists, against a linear program that is written out in full."""
+
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+
+from logitscope.engine.jobs import finish
+from logitscope.engine.separation import separating_direction
+from tests.engine.making import noisy, posed, table_of, trained
+
+
+def margins_matrix(X, y, multiclass):
+    """One line for each inequality that a separating θ satisfies."""
+    classes = np.eye(y.max() + 1)
+    if len(classes) == 2:
+        return X * (2 * y - 1)[:, None]
+    rows = zip(X, y, strict=True)
+    if multiclass == "ovr":
+        return np.array([np.kron(e * (2 * e[k] - 1), x) for x, k in rows for e in classes])
+    return np.array([np.kron(classes[k] - e, x) for x, k in rows for e in classes if not e[k]])
+
+
+def true_separation(X, y, multiclass="softmax"):
+    A = margins_matrix(X, y, multiclass)
+    if linprog(np.zeros(A.shape[1]), -A, -np.ones(len(A)), bounds=(None, None)).status == 0:
+        return "complete"
+    best = linprog(-A.sum(axis=0), -A, np.zeros(len(A)), bounds=(-1, 1))
+    return "quasi" if -best.fun > 1e-7 else None
+
+
+@pytest.mark.parametrize("intercept", [True, False])
+@pytest.mark.parametrize(("classes", "multiclass"), [(2, "softmax"), (3, "softmax"), (3, "ovr")])
+def test_small_random_grids(classes, multiclass, intercept):
+    random, seen = np.random.default_rng(classes), set()
+    for _ in range(60):
+        rows, features = random.integers(4, 16), random.integers(1, 5)
+        x = random.integers(-2, 3, (rows, features)).astype(float)  # ties make it quasi-complete
+        y = (
+            x @ random.normal(size=(features, classes)) + random.gumbel(size=(rows, classes))
+        ).argmax(1)
+        y[:classes] = range(classes)
+        expected = true_separation(np.insert(x, 0, 1, axis=1) if intercept else x, y, multiclass)
+        units = 10.0 ** random.integers(-6, 7, features)
+        scale = str(random.choice(["none", "standard"]))
+        problem = posed(
+            table_of(x * units, y), intercept=intercept, multiclass=multiclass, scale=scale
+        )
+        assert problem.optimum.separation == expected
+        assert (finish(separating_direction(problem.objective)) is None) == (expected is None)
+        seen.add(expected)
+    assert seen == {"complete", "quasi", None}
+
+
+@pytest.mark.parametrize("gap", [1e-1, 1e-3, 1e-5])
+def test_a_narrow_gap_separates_and_a_narrow_overlap_does_not(gap):
+    x, y = [-3, -2, -1, 0, gap, 1, 2, 3], np.array([0, 0, 0, 0, 1, 1, 1, 1])
+    assert posed(table_of(x, y)).optimum.separation == "complete"
+    y[[3, 4]] = 1, 0
+    assert trained(table_of(x, y), optimizer="newton").status == "converged"
+
+
+@pytest.mark.parametrize("far", [1e2, 1e4, 1e6])
+def test_an_outlier_on_its_own_side_is_no_separation(far):
+    x, y = [1, 2, 3, 4, 5, 6], [0, 0, 1, 0, 1, 1]
+    problem = posed(table_of([*x, far], [*y, 1]), scale="none")
+    assert problem.optimum.separation is None
+    assert problem.optimum.theta == pytest.approx(
+        posed(table_of(x, y), scale="none").optimum.theta, rel=1e-5
+    )
+
+
+@pytest.mark.parametrize("rows", [300, 50_000])
+def test_a_rare_category_of_one_class_is_quasi_complete(rows):
+    x, y = noisy(rows)
+    rare = np.zeros(rows)
+    rare[np.flatnonzero(y)[7]] = 1
+    assert posed(table_of(np.column_stack([x, rare]), y)).optimum.separation == "quasi"
+    rare[np.flatnonzero(y == 0)[7]] = 1
+    assert posed(table_of(np.column_stack([x, rare]), y)).optimum.separation is None
+
+
+@pytest.mark.parametrize("penalty", ["l1", "l2"])
+def test_a_penalty_brings_the_optimum_back(penalty):
+    table = table_of([1, 2, 3, 4], [0, 0, 1, 1])
+    assert trained(table, optimizer="newton").status == "separable"
+    assert trained(table, optimizer="newton", penalty=penalty).status == "converged"
