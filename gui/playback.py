@@ -18,8 +18,8 @@ class Playback(QObject):
         self._owed = 0.0  # the part of a step that the time so far has paid for
         self._last_tick = 0.0
         self._pending = False
-        self._clock = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
-        self._clock.timeout.connect(self._tick)
+        self.clock = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
+        self.clock.timeout.connect(self.tick)
         session.changed.connect(self._wake)
         session.replaced.connect(self._halt)
 
@@ -71,7 +71,7 @@ class Playback(QObject):
 
     def close(self) -> None:
         self.session.changed.disconnect(self._wake)
-        self._clock.stop()
+        self.clock.stop()
 
     def _start(self) -> None:
         self.session.playing, self._owed, self._last_tick = True, 1.0, perf_counter()
@@ -82,12 +82,10 @@ class Playback(QObject):
         if self._pending and not self.session.forming:
             self._pending = False
             self._start()
-        if not self._clock.isActive() and (
-            self.session.playing or not self.session.lineup.finished
-        ):
-            self._clock.start()
+        if not self.clock.isActive() and (self.session.playing or not self.session.lineup.finished):
+            self.clock.start()
 
-    def _tick(self) -> None:
+    def tick(self) -> None:
         session = self.session
         with session.worker.held():
             if self.session.playing and (session.by_hand is not None or session.stage is not None):
@@ -97,7 +95,7 @@ class Playback(QObject):
             elif session.worker.busy("runs") and not session.lineup.finished:
                 session.show()
             else:
-                self._clock.stop()
+                self.clock.stop()
             # Paint while the worker waits: the plots note what changed, and then it is drawn.
             for _ in range(3):
                 QCoreApplication.sendPostedEvents()

@@ -218,7 +218,7 @@ class Monkey:
             run = Run(finish(pose(session.work.source, session.spec)), session.spec)
             self._fresh = (session.work.source, session.spec), run
         step = session.snapshot.step.number
-        assert step == min(session.cursor, session.run.length) or not session.lineup.finished
+        assert step == min(session.cursor, session.run.length) or session.worker.busy("runs")
         run.history.extend(step)
         theta = run.history[step].theta if session.by_hand is None else session.by_hand
         assert session.snapshot.theta.tobytes() == theta.tobytes()

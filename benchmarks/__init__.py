@@ -1,0 +1,1 @@
+"""LogitScope against its baselines, timed in one run. See docs/performance.md."""

@@ -1,0 +1,96 @@
+"""Every feature at one size of data: how long it takes, and the longest it holds the GUI thread."""
+
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from time import perf_counter
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+
+from benchmarks.window import Bench, run
+from logitscope.engine.jobs import job_of
+from logitscope.engine.scene import Scene, save_scene
+from logitscope.engine.spec import Edit, Source
+from logitscope.engine.tables.generated import Recipe, generated_table
+from logitscope.engine.tables.table import Column, Table
+
+
+def timed(bench: Bench, act: Callable[[], object]) -> tuple[float, float]:
+    beats, pulse = [perf_counter()], QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+    pulse.timeout.connect(lambda: beats.append(perf_counter()))
+    pulse.start()
+    act()
+    for _ in range(2):
+        bench.wait(0.004)
+        bench.until(lambda: not bench.session.worker.lanes and not bench.session.filming)
+    pulse.stop()
+    return beats[-1] - beats[0], float(np.diff(beats).max())
+
+
+def features(rows: int, folder: Path, bench: Bench) -> dict[str, float]:
+    session, desk, workspace = bench.session, bench.window.desk, bench.window.workspace
+    moons = generated_table(Recipe("moons", rows, noise=0.5, seed=3))
+    x1, x2, y = moons.columns
+    three = Column("kind", (y.values + (x1.values + x2.values > 1)), ("a", "b", "c"), "category")
+    extra = Column("x₃", np.sin(37 * x1.values))
+    table = Table("moons", (x1, x2, extra, three, y), "y")
+    spec = bench.scene(4).spec.but(features=("x₁", "x₂"), stop="steps", limit=100, test_share=0.3)
+    desk.prompts.file_to_save = lambda title, name: folder / name
+
+    def view(name: str) -> object:
+        return workspace.views[name]
+
+    look, change, scene = session.look_at, session.change, folder / "a.logitscope"
+    actions: dict[str, Callable[[], object]] = {
+        "load": lambda: session.show_scene(
+            Scene(Source(table), spec, step=50), session.work.origin
+        ),
+        "step": desk.playback.step,
+        "hover": lambda: view("data").plot.pointed.emit(view("data").points.places[0]),
+        "zoom": lambda: look(zoom=(-2, -1, 2, 1)),
+        "overlays": lambda: look(overlays=("best", "fan", "contours", "pulls", "least-squares")),
+        "sigmoid": lambda: look(main="sigmoid", overlays=()),
+        "coefficients": lambda: look(main="coefficients"),
+        "θ curves": lambda: look(main="data", left="thetas"),
+        "evaluation": lambda: look(right="evaluation"),
+        "threshold": lambda: look(threshold=0.3),
+        "predictions": lambda: look(left="predictions", right="landscape"),
+        "sort predictions": lambda: (
+            view("predictions").grid.horizontalHeader().sectionClicked.emit(1)
+        ),
+        "export predictions": lambda: view("predictions").buttons["export"].click(),
+        "walk": lambda: session.walk(10, 3),
+        "landscape": lambda: (look(left="likelihood"), session.seek(60)),
+        "edit a point": lambda: change(edits=[Edit(0, (("x₁", 0.5),))]),
+        "undo": session.undo,
+        "save scene": lambda: session.worker.start(
+            "save", job_of(save_scene, scene, session.scene), id
+        ),
+        "open scene": lambda: desk.opener.open(scene),
+        "PNG": lambda: desk.exporter.png(workspace),
+        "GIF": lambda: desk.exporter.gif(workspace.plots),
+        "history CSV": desk.exporter.history,
+        "race": lambda: session.start_race("rates"),
+        "polynomial": lambda: session.show_scene(
+            Scene(Source(table), spec.but(degree=6, penalty="l2"), step=50), session.work.origin
+        ),
+        "λ path": lambda: look(left="path"),
+        "three features": lambda: (
+            look(left="likelihood"),
+            change(degree=1, features=("x₁", "x₂", "x₃")),
+        ),
+        "softmax": lambda: change(target="kind", positive=None, features=("x₁", "x₂")),
+        "theme": lambda: desk.preferences.set_look("theme", "dark"),
+    }
+    figures = {}
+    for name, act in actions.items():
+        figures[f"{name} takes"], figures[f"{name} holds"] = timed(bench, act)
+    return figures
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        run(partial(features, int(sys.argv[1]), Path(scratch)))
