@@ -13,7 +13,7 @@ from logitscope.engine.script import MAX_INLINE, python_script, save_rows
 from logitscope.gui.filming import Camera
 from logitscope.gui.language import tr
 from logitscope.gui.notices import Notices
-from logitscope.gui.pictures import gif_writing, image_of, png_of, svg_of, write_bytes
+from logitscope.gui.pictures import Pixels, image_of, svg_of, write_bytes, write_gif, write_png
 from logitscope.gui.prompts import Prompts
 from logitscope.gui.views.view import View
 
@@ -25,7 +25,7 @@ class Exporter:
 
     def png(self, widget: QWidget) -> None:
         if path := self.prompts.file_to_save(tr("Save as PNG"), "logitscope.png"):
-            self._write(path, write_bytes(path, png_of(self._image(widget))))
+            self._write(path, write_png(path, Pixels.of(self._image(widget))))
 
     def copy_picture(self, widget: QWidget) -> None:
         QGuiApplication.clipboard().setImage(self._image(widget))
@@ -71,7 +71,7 @@ class Exporter:
         if self._ready() and (
             path := self.prompts.file_to_save(tr("Save as GIF"), "logitscope.gif")
         ):
-            self.camera.film(widget, lambda frames: self._write(path, gif_writing(path, frames)))
+            self.camera.film(widget, lambda frames: self._write(path, write_gif(path, frames)))
 
     def _ready(self) -> bool:
         session = self.session

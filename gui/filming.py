@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
@@ -12,7 +11,7 @@ from logitscope.engine.jobs import Job
 from logitscope.engine.messages import InputError
 from logitscope.gui.language import tr
 from logitscope.gui.notices import Notices
-from logitscope.gui.pictures import image_of
+from logitscope.gui.pictures import Pixels, image_of
 
 _FRAMES = 64
 _WIDEST = 1280
@@ -30,11 +29,11 @@ class Camera(QObject):
     def __init__(self, notices: Notices) -> None:
         super().__init__(notices)
         self.session, self.notices = notices.session, notices
-        self._take: tuple[Job[list[QImage]], Callable[[list[QImage]], object]] | None = None
+        self._take: tuple[Job[list[Pixels]], Callable[[list[Pixels]], object]] | None = None
         self._shutter = QTimer(self, singleShot=True, interval=4)
         self._shutter.timeout.connect(self._roll)
 
-    def film(self, widget: QWidget, done: Callable[[list[QImage]], object]) -> None:
+    def film(self, widget: QWidget, done: Callable[[list[Pixels]], object]) -> None:
         self.stop()
         self._take = self._filming(widget), done
         self.notices.begin("film", tr("Filming the run…"), self.stop)
@@ -61,8 +60,8 @@ class Camera(QObject):
         else:
             self._shutter.start()
 
-    def _filming(self, widget: QWidget) -> Job[list[QImage]]:
-        session, frames = self.session, list[QImage]()
+    def _filming(self, widget: QWidget) -> Job[list[Pixels]]:
+        session, frames = self.session, list[Pixels]()
         lineup, cursor, steps = session.lineup, session.cursor, steps_to_film(session.span)
         scale, session.filming = min(_WIDEST / widget.width(), 1.0), True
         try:
@@ -77,7 +76,7 @@ class Camera(QObject):
                         "The window changed while it was being filmed, so no GIF was saved."
                     )
                 frame = image_of(widget, scale)
-                frames.append(frame.scaled(frames[0].size()) if frames else frame)
+                frames.append(Pixels.of(frame.scaled(*frames[0][:2]) if frames else frame))
         finally:
             session.filming = False
             session.seek(cursor)

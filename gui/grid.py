@@ -25,6 +25,12 @@ Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _INDENT = 14  # between a column of numbers and one of words
 _Role = Qt.ItemDataRole
+# Combined once, because flags are slow to combine and every cell of every frame needs them.
+_LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+_RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+_WRAPPED = int(_LEFT | Qt.TextFlag.TextWordWrap)
+_ENABLED = Qt.ItemFlag.ItemIsEnabled
+_EDITABLE = _ENABLED | Qt.ItemFlag.ItemIsEditable
 
 
 @dataclass(frozen=True)
@@ -39,11 +45,6 @@ class Field:
     colour: Callable[[int], str] = lambda row: "text"
     bar: Callable[[int], float] | None = None  # from −1 to 1
     edit: Callable[[int, str], None] | None = None
-
-    @property
-    def alignment(self) -> Qt.AlignmentFlag:
-        side = Qt.AlignmentFlag.AlignLeft if self.left else Qt.AlignmentFlag.AlignRight
-        return side | Qt.AlignmentFlag.AlignVCenter
 
 
 def sorted_order(
@@ -82,13 +83,10 @@ class _Model(QAbstractTableModel):
                 self.sorted_by or (-1, False), ""
             )
             return "   " * bool(field.left and section) + field.title + arrow
-        return field.alignment if role == _Role.TextAlignmentRole else None
+        return (_LEFT if field.left else _RIGHT) if role == _Role.TextAlignmentRole else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        editable = index.isValid() and self.fields[index.column()].edit
-        return Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag(
-            Qt.ItemFlag.ItemIsEditable if editable else 0
-        )
+        return _EDITABLE if index.isValid() and self.fields[index.column()].edit else _ENABLED
 
     def setData(self, index: Index, value: str, role: int = _Role.EditRole) -> bool:
         field = self.fields[index.column()]
@@ -116,11 +114,11 @@ class _Painter(QStyledItemDelegate):
             bar = QRectF(cell.center().x(), cell.center().y() - 3, reach, 8).normalized()
             painter.fillRect(bar, look.colour("accent", 0.55))
             painter.fillRect(cell.center().x(), cell.top(), 1, cell.height(), look.colour("edge"))
-        text, indent = field.text(row), _INDENT * bool(field.left and index.column())
+        text, indent = field.text(row), _INDENT if field.left and index.column() else 0
         # A name may be cut short, but a number is only ever made smaller.
-        flags = field.alignment | Qt.TextFlag.TextDontClip | Qt.TextFlag.TextSingleLine
+        flags = _LEFT if field.left else _RIGHT
         if field.left and cell.height() > look.px(30):
-            flags = field.alignment | Qt.TextFlag.TextWordWrap
+            flags = _WRAPPED
         elif field.left:
             elide = self._metrics[field.strong].elidedText
             text = elide(text, Qt.TextElideMode.ElideRight, cell.width() - indent - 4)

@@ -33,7 +33,7 @@ def use_language(language: str) -> None:
 
 def tr(template: str, /, **values: object) -> str:
     """Translate, then fill in. The template must be a literal, or one marked `translatable`."""
-    return tr_message(Message(template, **values))
+    return _catalogue.get(template, template).format(**values)
 
 
 def tr_message(message: Message) -> str:

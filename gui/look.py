@@ -1,7 +1,7 @@
 """Colours and sizes: a theme, a text size, and whether this is on a projector."""
 
 import tomllib
-from functools import cache
+from functools import cache, lru_cache
 from string import Template
 
 from PySide6.QtCore import Qt
@@ -29,6 +29,7 @@ class Look:
         self.as_vectors = False  # while a plot is being written as SVG
         self.zoom = zoom * (1.3 if presenting else 1.0)
         self.weight = self.zoom * (1.3 if presenting else 1.0)  # of lines
+        self._fonts: dict[tuple[str, bool], QFont] = {}
         self._colours = tomllib.loads((FOLDER / "themes" / f"{theme}.toml").read_text("utf-8"))
 
     def px(self, size: float) -> int:
@@ -36,9 +37,7 @@ class Look:
 
     def colour(self, name: str, alpha: float = 1.0) -> QColor:
         """One of the theme's colours by name, or any as #rrggbb."""
-        colour = QColor(self._colours.get(name, name))
-        colour.setAlphaF(alpha)
-        return colour
+        return _colour(self._colours.get(name, name), alpha)
 
     def blend(self, name: str, share: float) -> QColor:
         """A solid tint: so much of a colour on a card."""
@@ -56,7 +55,11 @@ class Look:
         return pen
 
     def font(self, size: str = "body", strong: bool = False) -> QFont:
-        font = QFont([_bundled_family(), "Noto Sans CJK SC", "Microsoft YaHei", "PingFang SC"])
+        if (size, strong) in self._fonts:
+            return self._fonts[size, strong]
+        font = self._fonts[size, strong] = QFont(
+            [_bundled_family(), "Noto Sans CJK SC", "Microsoft YaHei", "PingFang SC"]
+        )
         font.setPixelSize(self.px(_SIZES[size]))
         font.setWeight(QFont.Weight.DemiBold if strong else QFont.Weight.Normal)
         font.setHintingPreference(QFont.HintingPreference.PreferNoHinting)
@@ -90,6 +93,13 @@ class Look:
             application.setPalette(palette)
             application.setFont(self.font())
             application.setStyleSheet(sheet)
+
+
+@lru_cache(maxsize=256)
+def _colour(code: str, alpha: float) -> QColor:
+    colour = QColor(code)
+    colour.setAlphaF(alpha)
+    return colour
 
 
 @cache

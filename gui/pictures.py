@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QBuffer, QPoint, QRect
 from PySide6.QtGui import QImage, QPainter, QRegion
@@ -15,8 +16,29 @@ from logitscope.engine.jobs import Job
 from logitscope.gui.views.plot import Plot
 from logitscope.gui.views.view import View
 
+if TYPE_CHECKING:
+    from PIL import Image
+
 _MARGIN = 10
 _FRAME_MS = 80
+_LAST_FRAME_MS = 1500
+
+
+class Pixels(NamedTuple):
+    """An image as plain bytes, since a worker thread should hold nothing of Qt's."""
+
+    width: int
+    height: int
+    data: bytes
+
+    @classmethod
+    def of(cls, image: QImage) -> "Pixels":
+        return cls(image.width(), image.height(), bytes(image.constBits()))
+
+    def picture(self) -> "Image.Image":
+        from PIL import Image
+
+        return Image.frombuffer("RGB", (self.width, self.height), self.data, "raw", "BGRX", 0, 1)
 
 
 def _parts(view: View) -> list[QWidget]:
@@ -72,13 +94,6 @@ def image_of(widget: QWidget, scale: float) -> QImage:
     return image
 
 
-def png_of(image: QImage) -> bytes:
-    buffer = QBuffer()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
-    image.save(buffer, "PNG")  # type: ignore[call-overload]
-    return bytes(buffer.data().data())
-
-
 def svg_of(view: View) -> bytes:
     buffer, svg = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     svg.setOutputDevice(buffer)
@@ -102,28 +117,23 @@ def write_bytes(path: Path, content: bytes) -> Job[None]:
         yield None  # the last chance to cancel
 
 
-def gif_writing(path: Path, images: list[QImage]) -> Job[None]:
-    """The job is given plain bytes, since a worker thread should hold nothing of Qt's."""
-    size = images[0].width(), images[0].height()
-    return _write_gif(path, size, [bytes(image.constBits()) for image in images])
+def write_png(path: Path, pixels: Pixels) -> Job[None]:
+    pixels.picture().save(png := BytesIO(), "PNG")
+    yield from write_bytes(path, png.getvalue())
 
 
-def _write_gif(path: Path, size: tuple[int, int], frames: list[bytes]) -> Job[None]:
-    """The frames are 32-bit pixels as Qt holds them. The last is held for a moment."""
+def write_gif(path: Path, frames: list[Pixels]) -> Job[None]:
     from PIL import Image
 
-    def picture(frame: bytes) -> Image.Image:
-        return Image.frombuffer("RGB", size, frame, "raw", "BGRX", 0, 1)
-
     # One palette for all the frames, or the colours would shimmer.
-    samples = [frames[0], frames[len(frames) // 4], frames[-1]]
-    sheet = Image.frombuffer("RGB", (size[0], 3 * size[1]), b"".join(samples), "raw", "BGRX", 0, 1)
-    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=0)
+    samples = frames[0], frames[len(frames) // 4], frames[-1]
+    sheet = Pixels(frames[0].width, 3 * frames[0].height, b"".join(each.data for each in samples))
+    palette = sheet.picture().quantize(255, Image.Quantize.MAXCOVERAGE)
     pictures = []
     for frame in frames:
-        pictures.append(picture(frame).quantize(palette=palette, dither=Image.Dither.NONE))
+        pictures.append(frame.picture().quantize(palette=palette, dither=Image.Dither.NONE))
         yield 0.5 + 0.45 * len(pictures) / len(frames)
-    gif, durations = BytesIO(), [_FRAME_MS] * (len(frames) - 1) + [1500]
+    gif, durations = BytesIO(), [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
     pictures[0].save(
         gif, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0
     )

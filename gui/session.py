@@ -295,8 +295,10 @@ class Session(QObject):
         self._catch_up()
         if moved_on and now.source.table is not before.source.table:
             self.replaced.emit()
+        shown = self.run
         self.show()
-        self.changed.emit()
+        if self.run is shown:  # or else showing it has said so already
+            self.changed.emit()
 
     def _refuse(self, error: Exception) -> None:
         """Back to the last work that ran, so that the controls never disagree with the pictures."""

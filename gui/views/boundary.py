@@ -42,6 +42,7 @@ class Boundary(QObject):
         size = (160, 96) if problem.objective.penalised.size <= 60 else (80, 48)
         self.plane = plane
         self.regions = Regions(plane, self.plot.corners, (400, 2) if plane.upright else size)
+        self._corners = Regions(plane, self.plot.corners, (2, 2))
         self._trail.clear()
         self._palette = self._shades(len(problem.data.classes))
 
@@ -55,7 +56,12 @@ class Boundary(QObject):
         return alone and self.session.problem.binary and not isinstance(self.plane, ScorePlane)
 
     def borders(self, problem: Problem, theta: Floats, threshold: float) -> list[Floats]:
-        return self.regions.borders(problem, self.regions.scores(problem, theta), threshold)
+        # A straight boundary is found exactly from the four corners alone.
+        straight = problem.binary and (
+            problem.spec.degree == 1 or isinstance(self.plane, ScorePlane)
+        )
+        regions = self._corners if straight else self.regions
+        return regions.borders(problem, regions.scores(problem, theta), threshold)
 
     def draw(self) -> None:
         snapshot, before, speed = self.session.snapshot, self._shown, self.session.view.speed
@@ -87,14 +93,13 @@ class Boundary(QObject):
     def _paint(self, snapshot: Snapshot, theta: Floats) -> None:
         problem, regions, look = snapshot.problem, self.regions, self.session.look
         self._theta = theta
-        scores = regions.scores(problem, theta)
-        winners, leads = regions.leads(problem, scores)
+        winners, leads = regions.leads(problem, regions.scores(problem, theta))
         pixels = self._palette[winners * _SHADES + (leads * (_SHADES - 1)).astype(np.intp)]
         height, width = regions.shape
         pixels = np.ascontiguousarray(pixels.reshape(height, width)[::-1])
         image = QImage(pixels.data, width, height, QImage.Format.Format_RGB32).copy()
 
-        self.lines = regions.borders(problem, scores, snapshot.threshold)
+        self.lines = self.borders(problem, theta, snapshot.threshold)
         strokes = []
         if not isinstance(
             self.plane, ScorePlane

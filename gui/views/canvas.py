@@ -56,7 +56,7 @@ class Canvas:
 
     def pixels(self, places: Places) -> Floats:
         pixels = self._to_pixels(np.asarray(places, dtype=float).reshape(-1, 2))
-        return np.asarray(pixels.clip(-1e6, 1e6))
+        return np.minimum(np.maximum(pixels, -1e6), 1e6)
 
     def line(self, places: Places, pen: QPen) -> None:
         pixels = self.pixels(places)

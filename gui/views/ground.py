@@ -12,7 +12,7 @@ from logitscope.gui.views.canvas import Canvas
 from logitscope.gui.views.plot import Plot
 
 _LANE = "view:ground"
-_BETWEEN_SURVEYS = 70  # ms, while playing
+_BETWEEN_SURVEYS = 60  # ms
 _MARGIN = np.array([[-0.15], [0.15]])  # rings are cut off at the surveyed box, out of sight
 
 
@@ -28,6 +28,10 @@ class Ground(QObject):
         self._fine = False  # whether the survey under way, or last made, is
         self._rest = QTimer(self, singleShot=True, interval=_BETWEEN_SURVEYS)
         self._rest.timeout.connect(self._survey)
+
+    @property
+    def resting(self) -> bool:
+        return self._rest.isActive()
 
     def clear(self) -> None:
         self.session.worker.cancel(_LANE)
@@ -60,10 +64,7 @@ class Ground(QObject):
     def _show(self, landscape: Landscape) -> None:
         self.landscape = landscape
         self._layer.draw(partial(_paint, landscape=landscape))
-        if self.session.playing:
-            self._rest.start()
-        else:
-            self._survey()
+        self._rest.start()
 
 
 def _paint(canvas: Canvas, landscape: Landscape) -> None:

@@ -132,9 +132,8 @@ class Overlays:
 
     def _contours(self) -> Drawing:
         snapshot, pen = self.session.snapshot, self.session.look.pen("muted", 1, 0.8, dashed=True)
-        regions, problem = self.boundary.regions, snapshot.problem
-        scores = regions.scores(problem, snapshot.theta)
-        levels = {h: regions.borders(problem, scores, h) for h in (0.1, 0.25, 0.75, 0.9)}
+        borders = partial(self.boundary.borders, snapshot.problem, snapshot.theta)
+        levels = {h: borders(h) for h in (0.1, 0.25, 0.75, 0.9)}
 
         def draw(canvas: Canvas) -> None:
             for h, lines in levels.items():

@@ -123,6 +123,7 @@ class Plot(pg.GraphicsView):
             axis.linkToView(self.box)
         self.x_axis.setHeight(look.px(38))
         self.setCentralItem(grid)
+        self._reframed()
         self.box.sigResized.connect(self._resized)
         self.box.sigRangeChanged.connect(self._reframed)
         self.box.sigRangeChangedManually.connect(self._zoomed)
@@ -180,23 +181,12 @@ class Plot(pg.GraphicsView):
     def forget_frame(self) -> None:
         self._framed = None
 
-    @property
-    def pixel(self) -> Floats:
-        """The width and height of one pixel, in the plot's units."""
-        (left, right), (bottom, top) = self.box.viewRange()
-        size = self.box.size()
-        return np.array(
-            [(right - left) / max(size.width(), 1), (top - bottom) / max(size.height(), 1)]
-        )
-
     def to_pixels(self, places: Floats) -> Floats:
-        (left, _), (_, top) = self.box.viewRange()
-        return np.asarray(np.subtract(places, (left, top)) / (self.pixel * (1, -1)))
+        return (places - self._top_left) / self._pixel_down
 
     def place_at(self, position: QPointF) -> Floats:
-        (left, _), (_, top) = self.box.viewRange()
         inside = position - self.box.scenePos()
-        return np.asarray(self.pixel * (inside.x(), -inside.y()) + (left, top))
+        return self._top_left + self._pixel_down * (inside.x(), inside.y())
 
     def position_of(self, place: Floats) -> QPointF:
         return QPointF(*self.to_pixels(place)) + QPointF(self.box.scenePos())
@@ -247,6 +237,11 @@ class Plot(pg.GraphicsView):
         self._reframed()
 
     def _reframed(self) -> None:
+        (left, right), (bottom, top) = self.box.viewRange()
+        size = np.maximum(self.box.size().toTuple(), 1)
+        self.pixel: Floats = np.array([right - left, top - bottom]) / size  # in the plot's units
+        self._top_left: Floats = np.array([left, top], dtype=float)
+        self._pixel_down: Floats = self.pixel * (1, -1)
         for layer in self._layers:
             layer.setRect(self.box.rect())
             layer.update()

@@ -129,6 +129,7 @@ def test_the_sigmoid_view_puts_each_point_on_its_curve(petals):
 
 def test_the_landscapes_rings_lie_at_their_levels(petals):
     view = petals.workspace.views["landscape"]
+    petals.until(lambda: not view.ground.resting and not petals.session.worker.lanes)
     landscape, held = view.ground.landscape, petals.session.snapshot.theta[0]
     best = sm.Logit(VIRGINICA, sm.add_constant(PETALS)).fit(disp=0).llf / 100
     x = (PETALS - PETALS.mean(axis=0)) / PETALS.std(axis=0)
