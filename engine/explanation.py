@@ -11,6 +11,7 @@ from logitscope.engine.run import Run
 from logitscope.engine.training import Step, shrink
 
 Line = tuple[str, list[str]]  # a symbol, and its value for each parameter asked for
+_RESULT = "θ ←"
 _PRECISIONS = (
     (6, 4),
     (6, 5),
@@ -52,33 +53,31 @@ def worked_step(
     sign = -1 if descent else 1
     optimizer = run.optimizer
 
-    def pick(values: Floats | float) -> Floats:
-        return np.broadcast_to(values, after.theta.shape).ravel()[chosen]
-
-    tidy = run.problem.objective.without_dust
-    # Where the rows' pulls cancel exactly, all that is left of the gradient is rounding error.
-    cancels = np.abs(after.gradient) < 1e-14 * np.abs(after.gradient).max()
-    dust = cancels & (tidy(after.direction) == 0)
-
-    rows = {"θ": tidy(before.theta), "g": sign * np.where(dust, 0.0, after.gradient)}
-    rows |= {
-        symbol: np.asarray(values)
-        for symbol, values in optimizer.workings(before.memory, after.memory, sign).items()
+    rows = {
+        "θ": before.theta,
+        "g": sign * after.gradient,
+        **optimizer.workings(before.memory, after.memory, sign),
+        optimizer.direction_symbol: sign * after.direction,
+        "α" + optimizer.direction_symbol: sign * after.rate * after.direction,
     }
-    direction = sign * np.where(dust, 0.0, after.direction)
-    rows[optimizer.direction_symbol] = direction
-    rows["α" + optimizer.direction_symbol] = after.rate * direction
+    objective = run.problem.objective
     if _shrinks(run):
         seen = len(run.schedule.rows(before.number)) if run.schedule.summed else 1
-        pull = run.problem.objective.l1 * run.problem.objective.penalised * seen
+        pull = objective.l1 * objective.penalised * seen
         rows["c"] = after.rate * optimizer.gain(after.memory) * pull
+    rows[_RESULT] = after.theta
+    exact = {symbol: np.broadcast_to(row, objective.shape) for symbol, row in rows.items()}
+    tidy = {symbol: objective.without_dust(row) for symbol, row in exact.items()}
 
-    picked = {symbol: pick(values) for symbol, values in rows.items()}
-    columns = (
-        _printed({s: row[at] for s, row in picked.items()}, result, optimizer, before, after, sign)
-        for at, result in enumerate(pick(tidy(after.theta)))
-    )
-    return list(zip([*rows, "θ ←"], map(list, zip(*columns, strict=True)), strict=True))
+    def column(at: int) -> list[str]:
+        """Rounding error is shown as 0, unless the rule magnifies it into something."""
+        for version in (tidy, exact):
+            values = {symbol: float(row.flat[at]) for symbol, row in version.items()}
+            if texts := _printed(values, optimizer, before, after, sign):
+                return texts
+        return [number(value, 7) for value in values.values()]
+
+    return list(zip(rows, map(list, zip(*map(column, chosen), strict=True)), strict=True))
 
 
 def shown_rate(rate: float) -> str:
@@ -90,20 +89,15 @@ def _shrinks(run: Run) -> bool:
 
 
 def _printed(
-    inputs: dict[str, float],
-    result: float,
-    optimizer: Optimizer,
-    before: Step,
-    after: Step,
-    sign: int,
-) -> list[str]:
+    values: dict[str, float], optimizer: Optimizer, before: Step, after: Step, sign: int
+) -> list[str] | None:
     """The fewest digits with which a calculator's answer rounds to the printed result."""
     symbol, rate = optimizer.direction_symbol, parse(shown_rate(after.rate))
     for input_decimals, result_decimals in _PRECISIONS:
-        texts = {name: number(value, input_decimals) for name, value in inputs.items()}
+        texts = {name: number(value, input_decimals) for name, value in values.items()}
         # The product is that of the printed factors, as in a textbook.
         texts["α" + symbol] = number(rate * parse(texts[symbol]), input_decimals)
-        answer = number(result, result_decimals)
+        answer = texts[_RESULT] = number(values[_RESULT], result_decimals)
         typed = {name: np.array(parse(text)) for name, text in texts.items()}
         # A student may start from g, from the direction or from the product.
         directions = optimizer.redo(typed, before.memory), typed[symbol]
@@ -112,10 +106,8 @@ def _printed(
         # A last digit of exactly 5 could be rounded either way, so it must be printed.
         nudged = np.outer(reached, [1 - 1e-12, 1 + 1e-12]).ravel().tolist()
         if all(number(value, result_decimals) == answer for value in nudged):
-            break
-    else:
-        texts, answer = {name: number(value, 7) for name, value in inputs.items()}, number(result)
-    return [*texts.values(), answer]
+            return list(texts.values())
+    return None
 
 
 @dataclass(frozen=True, eq=False)

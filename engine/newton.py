@@ -54,7 +54,7 @@ def _solve(curvature: Floats, slope: Floats) -> Floats:
 
 def _top_with_l1(curvature: Floats, slope: Floats, start: Floats, costs: Floats) -> Floats:
     """Top of the quadratic less Σ costⱼ|θⱼ|, by an active set, which gives exact zeros."""
-    top, signs = start.copy(), np.sign(start)
+    top, signs, best = start.copy(), np.sign(start), -np.inf
     for _ in range(20 * len(start) + 50):
         free = np.flatnonzero((signs != 0) | (costs == 0))
         pull = slope - curvature @ (top - start) - costs * signs
@@ -71,7 +71,9 @@ def _top_with_l1(curvature: Floats, slope: Floats, start: Floats, costs: Floats)
         top += move
         pull = slope - curvature @ (top - start)
         excess = np.where((signs == 0) & (costs > 0), np.abs(pull) - costs * (1 + 1e-10), 0.0)
-        if excess.max() <= 1e-15:
+        height = (slope + pull) @ (top - start) / 2 - costs @ (np.abs(top) - np.abs(start))
+        if excess.max() <= 1e-15 or height <= best:  # with no gain, it is chasing rounding error
             break
+        best = height
         signs[excess.argmax()] = np.sign(pull[excess.argmax()])  # free the one pulled hardest
     return top

@@ -50,7 +50,7 @@ def find_optimum(objective: Objective, start: Floats | None = None) -> Job[Optim
     # A penalty bounds every θ but the intercept, which runs off only if a class has no rows.
     lacks_class = objective.intercept and bool((np.ptp(y, axis=-1) == 0).any()) if len(X) else False
     may_separate = len(X) > 0 and (not penalised or lacks_class)
-    settled = 0
+    idle = 0  # steps that gained nothing
     for _ in range(_MAX_ITERATIONS):
         move = newton_direction(objective, theta, objective.mean_gradient(theta))
         share, reached = damping(objective, theta, move, height)
@@ -62,10 +62,10 @@ def find_optimum(objective: Objective, start: Floats | None = None) -> Job[Optim
         if gained < 1e-11:
             shift = np.abs(model.margins(move @ X.T, y)).max(initial=0.0)
             # Scores that stride on for no gain are the sign of separation, or of a far outlier.
-            settled += bool(shift < 0.1)
-            if shift < 1e-6 or settled > 3:
+            striding, idle = shift >= 0.1, idle + 1
+            if shift < 1e-6 or idle > (25 if striding else 8):
                 break
-            if may_separate and shift >= 0.1:
+            if may_separate and striding:
                 if (yield from separating_direction(objective)) is not None:
                     likelihood = float(objective.log_likelihood(theta))
                     return Optimum(objective, theta, height, likelihood, "quasi", np.empty(0))

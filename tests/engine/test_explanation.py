@@ -9,7 +9,7 @@ import pytest
 from logitscope.engine.digits import number, parse, percent, short
 from logitscope.engine.explanation import formulas, row_workings, shown_rate, worked_step
 from logitscope.engine.optimizers import OPTIMIZERS
-from tests.engine.making import noisy, table_of, trained
+from tests.engine.making import PETALS, iris, noisy, posed, table_of, trained
 
 SETTINGS = [
     {},
@@ -46,11 +46,12 @@ def direction_by_hand(optimizer, knobs, n, k):
     return n["g"]
 
 
-@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize(("classes", "units"), [(2, 1), (3, 1), (2, (1e-3, 1e9))])
 @pytest.mark.parametrize("settings", SETTINGS, ids=range(len(SETTINGS)))
 @pytest.mark.parametrize("optimizer", OPTIMIZERS)
-def test_a_calculator_gets_the_same_digits(optimizer, settings, classes):
-    table = table_of(*noisy(23, 2, classes))
+def test_a_calculator_gets_the_same_digits(optimizer, settings, classes, units):
+    x, y = noisy(23, 2, classes)
+    table = table_of(x * units, y)
     run = trained(table, optimizer=optimizer, stop="steps", limit=40, **settings)
     symbol = run.optimizer.direction_symbol
     for k, descent in ((1, False), (2, True), (3, False), (17, True), (40, False)):
@@ -61,8 +62,8 @@ def test_a_calculator_gets_the_same_digits(optimizer, settings, classes):
             printed = {name: texts[at] for name, texts in lines}
             n = {name: read(text) for name, text in printed.items()}
             assert rounds_to(true, printed["θ ←"])
+            assert n["θ ←"] or abs(true) < 1e-14
             assert n["g"] == pytest.approx(sign * after.gradient.flat[at], rel=1e-4, abs=1e-6)
-            assert n["α" + symbol] == read(printed["α" + symbol])
             assert n["α" + symbol] == pytest.approx(alpha * n[symbol], rel=1e-4, abs=1e-6)
             by_hand = direction_by_hand(optimizer, dict(run.spec.knobs), n, k)
             for move in (alpha * by_hand, alpha * n[symbol], n["α" + symbol]):
@@ -79,6 +80,14 @@ def test_the_rows_add_up_to_the_gradient(optimizer, gradient):
     shares = [[work.share(row, term) for term in range(4)] for row in range(len(work.rows))]
     assert work.h == pytest.approx(1 / (1 + np.exp(-work.z)))
     assert np.sum(shares, axis=0) + work.penalty == pytest.approx(work.sums)
+
+
+def test_only_rounding_error_is_shown_as_zero():
+    run = trained(iris(), **PETALS)  # whose classes are even, so their pulls on θ₀ cancel
+    lines = worked_step(run, run.history[0], run.history[1], [0], descent=False)
+    assert {read(texts[0]) for _, texts in lines} == {0}
+    tidy = posed(table_of([1e20, 2e20, 3e20], [0, 1, 0]), scale="none").objective.without_dust
+    assert list(tidy(np.array([0.5, 1.0]))) == [0.5, 1]
 
 
 def rule(descent=False, **settings):
