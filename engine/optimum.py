@@ -15,6 +15,7 @@ Separation = Literal["complete", "quasi"]
 
 _MAX_ITERATIONS = 200
 _MANY_ROWS = 40_000
+_SLIGHT = 1e-8  # a curvature, on standardised terms
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,14 +68,31 @@ def find_optimum(objective: Objective, start: Floats | None = None) -> Job[Optim
                 break
             if may_separate and striding:
                 if (yield from separating_direction(objective)) is not None:
-                    likelihood = float(objective.log_likelihood(theta))
-                    return Optimum(objective, theta, height, likelihood, "quasi", np.empty(0))
+                    return _beyond_reach(objective, theta, height)
                 may_separate = False
     curvature = objective.curvature(theta)
     size = np.sqrt(np.maximum(curvature.diagonal(), 1.0))
     bends, axes = np.linalg.eigh(curvature / np.outer(size, size))
+    # One long stride can leave separated rows so sure that they pull no more, and bend nothing.
+    suspect = may_separate and _lost_a_bend(objective, bends)
+    if suspect and (yield from separating_direction(objective)) is not None:
+        return _beyond_reach(objective, theta, height)
     ruler = size[:, None] * axes * np.sqrt(np.where(bends > FLAT * bends[-1], bends, 0.0))
     return Optimum(objective, theta, height, height + float(objective.penalty(theta)), None, ruler)
+
+
+def _beyond_reach(objective: Objective, theta: Floats, height: float) -> Optimum:
+    likelihood = float(objective.log_likelihood(theta))
+    return Optimum(objective, theta, height, likelihood, "quasi", np.empty(0))
+
+
+def _lost_a_bend(objective: Objective, bends: Floats) -> bool:
+    """Is the top flat in more directions than θ = 0, where only twin terms and softmax make any?"""
+    flats = np.count_nonzero(bends < _SLIGHT)
+    if not flats:
+        return False
+    at_zero = np.linalg.eigvalsh(objective.curvature(np.zeros(objective.shape)))
+    return bool(flats > np.count_nonzero(at_zero < _SLIGHT))
 
 
 def _head_start(objective: Objective) -> Job[Floats]:

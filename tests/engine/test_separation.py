@@ -84,3 +84,13 @@ def test_a_penalty_brings_the_optimum_back(penalty):
     table = table_of([1, 2, 3, 4], [0, 0, 1, 1])
     assert trained(table, optimizer="newton").status == "separable"
     assert trained(table, optimizer="newton", penalty=penalty).status == "converged"
+
+
+@pytest.mark.parametrize(
+    ("rows", "features", "seed", "multiclass"),
+    [(14, 3, 106, "softmax"), (22, 2, 138, "softmax"), (18, 4, 437, "ovr"), (14, 2, 2094, "ovr")],
+)
+def test_separation_that_newton_passes_in_one_stride(rows, features, seed, multiclass):
+    x, y = noisy(rows, features, 3, seed)
+    assert true_separation(np.insert(x, 0, 1, axis=1), y, multiclass) == "quasi"
+    assert posed(table_of(x, y), multiclass=multiclass).optimum.separation == "quasi"
