@@ -71,7 +71,7 @@ def features(rows: int, folder: Path, bench: Bench) -> dict[str, float]:
         ),
         "open scene": lambda: desk.opener.open(scene),
         "PNG": lambda: desk.exporter.png(workspace),
-        "GIF": lambda: desk.exporter.gif(workspace.plots),
+        "GIF": lambda: desk.exporter.gif([*workspace.views.values()]),
         "history CSV": desk.exporter.history,
         "race": lambda: session.start_race("rates"),
         "polynomial": lambda: session.show_scene(

@@ -68,6 +68,13 @@ class Dataset:
         """Just two columns of numbers, so that a place on the plot is a whole point."""
         return len(self.features) == 2 and self.numeric == [True, True]
 
+    @property
+    def first_axes(self) -> tuple[int, int]:
+        """Two features to plot. Of many, numbers come first: indicators would pile the points up."""
+        every = range(len(self.names))
+        across, up, *_ = sorted(every, key=lambda j: len(every) > 2 and not self.numeric[j])
+        return across, up
+
     @cached_property
     def means(self) -> Floats:
         return np.asarray(self.rows.values[self.train].sum(axis=0) / max(self.trained, 1))

@@ -53,7 +53,7 @@ def _add_penalty(run: Run, least: float = 0.01) -> tuple[Message, dict[str, Any]
 
 
 def _use_safe_rate(run: Run) -> tuple[Message, dict[str, Any]]:
-    remedy = Message("Use α = {rate}, which is safe here", rate=short(run.schedule.safe_rate))
+    remedy = Message("Use the safe α, {rate}", rate=short(run.schedule.safe_rate))
     return remedy, {"rate": None} | ({"decay": "none"} if _has_unsafe_floor(run) else {})
 
 
@@ -81,17 +81,17 @@ def _separable(run: Run) -> Iterator[Finding]:
     if separation == "complete":
         yield Finding(
             "separable",
-            Message("The classes separate perfectly."),
+            Message("The classes can be separated."),
             Message(
-                "So there is no best θ: a steeper version of a perfect boundary always fits a "
-                "little better, and ‖θ‖ grows for ever."
+                "Some boundary gets every row right, and a steeper one always fits better. So "
+                "there is no best θ: ‖θ‖ grows for ever."
             ),
             *_add_penalty(run),
         )
     elif separation == "quasi":
         yield Finding(
             "separable",
-            Message("Some rows separate perfectly."),
+            Message("Some rows can be separated."),
             Message(
                 "So there is no best θ: part of it can grow for ever, ever surer of those rows, "
                 "at no cost to the others."

@@ -42,8 +42,8 @@ class History:
     def __getitem__(self, number: int) -> Step:
         if not 0 <= number <= self.length:
             raise IndexError(number)
-        stride, kept = self._kept
-        step = kept[number // stride]
+        (stride, kept), latest = self._kept, self._latest
+        step = latest if latest.number == number else kept[number // stride]
         if step.number == number:
             return step
         with np.errstate(all="ignore"):
@@ -52,5 +52,9 @@ class History:
     def in_blocks(self, last: int, size: int) -> Iterator[list[Step]]:
         """Steps 0 to `last`, replayed once, a list at a time."""
         steps = islice(chain([self[0]], self._steps_after(self[0])), last + 1)
-        while block := list(islice(steps, size)):
+        while True:
+            with np.errstate(all="ignore"):
+                block = list(islice(steps, size))
+            if not block:
+                return
             yield block

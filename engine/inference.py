@@ -1,9 +1,10 @@
 """How sure the best fit is: Wald standard errors, intervals and p-values, as R's glm gives them."""
 
 from dataclasses import dataclass
+from math import erfc, sqrt
+from statistics import NormalDist
 
 import numpy as np
-from scipy.special import ndtr, ndtri
 
 from logitscope.engine.arrays import Floats
 from logitscope.engine.messages import Message
@@ -23,12 +24,12 @@ class Inference:
 
     @property
     def intervals(self) -> tuple[Floats, Floats]:
-        reach = ndtri(0.975) * self.standard_errors
+        reach = NormalDist().inv_cdf(0.975) * self.standard_errors
         return self.theta - reach, self.theta + reach
 
     @property
     def p_values(self) -> Floats:
-        return 2 * ndtr(-np.abs(self.theta / self.standard_errors))
+        return np.array([erfc(abs(z) / sqrt(2)) for z in self.theta / self.standard_errors])
 
     def plausible(self, count: int) -> Floats:
         """Other θ that the data could well have given; the same ones every time."""

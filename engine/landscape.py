@@ -62,7 +62,7 @@ class Terrain:
 
         start = np.clip((held.ravel()[[*pair]] - box[0]) / size, 0, 1)
         centre, bend = yield from _high_point(height, start)
-        rays = _rays(centre, bend, 64 if fine else 20)
+        rays = _rays(centre, bend, 64 if fine else 32)
 
         def sounded(shares: Floats) -> Job[Floats]:
             """The gaps at these shares of each ray."""
@@ -72,11 +72,13 @@ class Terrain:
                 yield None
             return gaps
 
-        shares = np.tile(np.linspace(0, 1, 16 if fine else 9) ** 2.5, (len(rays), 1))
+        shares = np.tile(np.linspace(0, 1, 16 if fine else 12) ** 2.5, (len(rays), 1))
         gaps = yield from sounded(shares)
         widest = max(float(gaps.max()), 1e-12)
         levels = 2.0 ** (np.floor(np.log2(widest)) - np.arange(_LEVELS))
         levels = levels[levels > gaps[0, 0]]
+        if len(levels) < 4:  # a slice that is all far from the top: show its own relief
+            levels = gaps[0, 0] + (widest - gaps[0, 0]) / 2.0 ** np.arange(1, 7)
         reach = _crossings(levels, shares, gaps)
         if fine:  # sound again just where the rings seem to be
             shares, gaps = (

@@ -11,25 +11,33 @@ Leading axes are allowed: a stack of θ gives a stack of results.
 """
 
 from collections.abc import Iterator
-from typing import Protocol, cast
+from math import log
 
 import numpy as np
-from scipy.special import expit as sigmoid
-from scipy.special import log_expit as log_sigmoid
-from scipy.special import logit
 
 from logitscope.engine.arrays import Floats, Indices
 
 
-class Link(Protocol):
-    def __call__(self, z: Floats, /) -> Floats: ...
+def sigmoid(z: Floats) -> Floats:
+    """Right to the last digit at both ends: where exp overflows to ∞, this gives the 0 it should."""
+    return 1 / (1 + np.exp(-z))
+
+
+def log_sigmoid(z: Floats) -> Floats:
+    """log σ(z), finite even where σ(z) rounds to 0."""
+    return np.asarray(np.minimum(z, 0) - np.log1p(np.exp(-np.abs(z))))
+
+
+def logit(h: float) -> float:
+    """The score whose probability is h."""
+    return log(h / (1 - h))
 
 
 class Binary:
     """h = σ(z) is the probability that y = 1."""
 
     max_curvature = 0.25  # of h(1 − h)
-    probability = cast(Link, sigmoid)
+    link = staticmethod(sigmoid)
 
     def __init__(self, classes: int) -> None:
         self.classes = classes
@@ -39,6 +47,11 @@ class Binary:
 
     def targets(self, labels: Indices) -> Floats:
         return labels.astype(float)
+
+    def probability(self, z: Floats) -> Floats:
+        """The link, without NumPy's warning about its harmless overflow."""
+        with np.errstate(over="ignore"):
+            return self.link(z)
 
     def log_likelihoods(self, z: Floats, y: Floats) -> Floats:
         """log h where y = 1 and log(1 − h) where y = 0, from z so that it stays finite."""
@@ -94,7 +107,7 @@ class Softmax(OneAgainstRest):
     """hₖ = exp(zₖ) / Σⱼ exp(zⱼ): the classes share one unit of probability."""
 
     max_curvature = 0.5
-    probability = cast(Link, staticmethod(softmax))
+    link = staticmethod(softmax)
 
     def log_likelihoods(self, z: Floats, y: Floats) -> Floats:
         return np.asarray((y * log_softmax(z)).sum(axis=-2))
@@ -116,6 +129,3 @@ Model = Binary
 def model_for(classes: int, multiclass: str) -> Model:
     kind = Binary if classes == 2 else {"softmax": Softmax, "ovr": OneAgainstRest}[multiclass]
     return kind(classes)
-
-
-__all__ = ["Binary", "Model", "OneAgainstRest", "Softmax", "logit", "model_for", "sigmoid"]

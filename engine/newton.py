@@ -21,8 +21,9 @@ def newton_direction(objective: Objective, theta: Floats, gradient: Floats) -> F
         direction = scaling.unscale((top - start).reshape(theta.shape))
         at_zero = ((top == 0) & (costs > 0)).reshape(theta.shape)
         return np.where(at_zero, -theta, direction)
-    # An L2 penalty on a column in tiny units would make every other direction look flat.
-    size = np.sqrt(1 + objective.l2 * objective.penalised / scaling.spread**2).ravel()
+    # An outlier, or an L2 penalty on tiny units, would make every other direction look flat.
+    sharpest = curvature.diagonal().reshape(-1, theta.shape[-1]).max(axis=0)
+    size = np.resize(np.sqrt(np.maximum(sharpest, 1.0)), theta.size)
     move = _solve(curvature / np.outer(size, size), slope / size) / size
     return scaling.unscale(move.reshape(theta.shape))
 

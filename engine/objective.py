@@ -22,6 +22,7 @@ class Objective:
     intercept: bool
     l1: float = 0.0
     l2: float = 0.0
+    abreast: bool = False  # θ is a stack of runs, each with one row of X; see abreast.py
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -56,12 +57,15 @@ class Objective:
 
     def gradient(self, theta: Floats, X: Floats, y: Floats, weight: float) -> Floats:
         """Σ weight · (y − h)x over the rows given, and their share of the L2 penalty's pull."""
-        h = self.model.probability(theta.dot(X.T))
-        gradient: Floats = np.dot(weight * (y - h), X)
+        z = np.vecdot(theta, X)[:, None] if self.abreast else theta.dot(X.T)
+        errors = y - self.model.link(z)
+        one_row = X.ndim == 1 or self.abreast  # and so nothing to add up
+        gradient: Floats = X * errors if one_row else errors.dot(X) * weight
         if self.l2:
             gradient -= self.l2 * weight * (X.size // X.shape[-1]) * self.penalised * theta
         return gradient
 
+    @np.errstate(over="ignore")
     def mean_gradient(self, theta: Floats) -> Floats:
         return self.gradient(theta, self.X, self.y, 1 / max(len(self.X), 1))
 
@@ -73,7 +77,7 @@ class Objective:
     @cached_property
     def standard(self) -> tuple[Scaling, Floats]:
         """X standardised. Curvature is taken here, where no column's units swamp another's."""
-        scaling = Scaling.standard(self.X, self.intercept)
+        scaling = Scaling.standard(self.X, self.intercept).despite_outliers(self.X, self.intercept)
         if np.abs(scaling.centre).max() < 1e-9 and np.abs(scaling.spread - 1).max() < 1e-9:
             return Scaling.none(self.X.shape[1]), self.X
         return scaling, scaling.apply(self.X)

@@ -1,6 +1,6 @@
 """A run: one spec trained on one problem, with its curves and the way it ends."""
 
-from bisect import bisect_right
+from collections import deque
 from dataclasses import dataclass, fields
 from functools import partial
 from time import perf_counter
@@ -23,7 +23,7 @@ Status = Literal["converged", "step_limit", "separable", "diverged"]
 NEAR = 1e-4  # a gap to the optimum that no plot can show
 _CONVERGED = 1e-6  # as Optimum.distance measures it
 _SETTLED = 1e-9  # where a run that stops on convergence stops
-_HUGE = 1e100
+HUGE = 1e100
 _BURST = 0.001  # seconds of work between chances to pause
 
 
@@ -50,9 +50,10 @@ class Run:
         first = Step.first(self._start())
         self.history = History(first, partial(train, self.optimizer, self.schedule))
         self.limit = self._limit()
-        self.trace = self._measure([0])
+        self.trace = self._measure([first])
         self.status: Status | None = None  # None until the run has ended
-        self._marks = self._plan_marks()
+        self._marks = deque(self._plan_marks()[1:])  # the steps still to be traced
+        self._passed: list[Step] = []  # those of them that training has reached
 
     @property
     def length(self) -> int:
@@ -71,12 +72,14 @@ class Run:
 
     def computing(self) -> Job["Run"]:
         """Train to the end, in bursts short enough for a window to stay smooth."""
-        burst = 1
+        burst, followed = 1, perf_counter()
         while self.status is None:
             began = perf_counter()
-            self.history.extend(min(self.history.length + burst, self.limit))
-            self._follow()
+            self._advance(min(self.history.length + burst, self.limit))
             burst = 2 * burst if perf_counter() - began < _BURST else max(burst * 3 // 4, 1)
+            if perf_counter() - followed > 3 * _BURST or self.history.length == self.limit:
+                self._follow()
+                followed = perf_counter()
             yield None
         return self
 
@@ -101,7 +104,7 @@ class Run:
                 given=len(self.spec.typed),
             )
         theta = self.problem.scaling.rescale(np.reshape(self.spec.typed, shape))
-        if not np.abs(theta).max() < _HUGE:
+        if not np.abs(theta).max() < HUGE:
             raise InputError("The start is too large to work with.")
         return theta
 
@@ -125,27 +128,35 @@ class Run:
     def _plan_marks(self) -> list[int]:
         """The steps to trace. The gaps are odd, so that a zigzag cannot hide between them."""
         cost = len(self.problem.X) * self.problem.objective.penalised.size
-        detail = min(max(20_000_000 // max(cost, 1), 10), 250)
+        detail = min(max(1_000_000 // max(cost, 1), 10), 250)
         marks = [0]
-        while marks[-1] < self.limit:
-            marks.append(min(marks[-1] + (marks[-1] // detail | 1), self.limit))
+        while (last := marks[-1]) < self.limit:
+            # On small data they stay close enough for a flat-out cursor to move in every frame.
+            gap = min(last // detail, 1000 + last // 5000) if detail == 250 else last // detail
+            marks.append(min(last + (gap | 1), self.limit))
         return marks
 
-    def _measure(self, steps: list[int]) -> Trace:
+    def _advance(self, to: int) -> None:
+        while self._marks and self._marks[0] <= to:
+            self.history.extend(mark := self._marks.popleft())
+            self._passed.append(self.history[mark])
+        self.history.extend(to)
+
+    def _measure(self, steps: list[Step]) -> Trace:
         problem = self.problem
-        thetas = np.array([self.history[step].theta for step in steps])
+        thetas = np.array([step.theta for step in steps])
         with np.errstate(all="ignore"):
             likelihoods = problem.objective.log_likelihood(thetas)
             values = likelihoods - problem.objective.penalty(thetas)
             tested = problem.test_objective.log_likelihood(thetas)
-        return Trace(np.array(steps), thetas, likelihoods, values, tested)
+        return Trace(np.array([step.number for step in steps]), thetas, likelihoods, values, tested)
 
     def _follow(self) -> None:
         """Trace the marks that training has passed, and see whether it ends at one of them."""
-        marks = self._marks[len(self.trace.steps) : bisect_right(self._marks, self.history.length)]
+        marks, self._passed = self._passed, []
         if marks:
             new = self._measure(marks)
-            tame = np.abs(new.thetas).reshape(len(marks), -1).max(axis=1) < _HUGE
+            tame = np.abs(new.thetas).reshape(len(marks), -1).max(axis=1) < HUGE
             count = len(marks) if tame.all() else int(tame.argmin())
             if self.spec.stop == "convergence" and self.schedule.online is None and count:
                 top = self.problem.optimum.reached(new.thetas[:count], new.values[:count], _SETTLED)

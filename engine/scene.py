@@ -28,6 +28,7 @@ class View(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     main: Literal["data", "sigmoid", "predictions", "coefficients"] = "data"
     left: Literal["likelihood", "thetas", "path", "predictions"] = "likelihood"
     right: Literal["landscape", "evaluation", "repeats"] = "landscape"
+    lower: Literal["left", "right"] = "left"  # the one that stays where there is room for one
     side: Literal["step", "race"] = "step"
     descent: bool = False
     threshold: Annotated[float, Meta(gt=0, lt=1)] = 0.5
@@ -39,7 +40,7 @@ class View(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     costs: bool = False  # the sigmoid view shows each point's cost
     parameters: tuple[Index, Index] | None = None  # the landscape's axes
     gap: bool = False  # the curve shows the gap to the optimum, on a log scale
-    log_steps: bool = False
+    log_steps: bool | None = None  # None: for a long run to convergence
     align: Literal["epochs", "steps"] = "epochs"
     judged: Literal["test", "train"] = "test"
     speed: Annotated[int, Meta(ge=0, le=10**9)] = 30  # steps a second; 0 is flat out

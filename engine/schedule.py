@@ -1,7 +1,7 @@
 """Which rows each step sees, and at what α. Both follow from the step's number and the seed."""
 
 from collections.abc import Iterator
-from itertools import count, repeat
+from itertools import chain, count, repeat
 
 import numpy as np
 
@@ -44,18 +44,29 @@ class Schedule:
         whole, rest = divmod(epochs + 1e-9, 1)
         return int(whole) * self.per_epoch + int(rest * self.m / self.size)
 
+    def rates_of(self, updates: Indices) -> Floats:
+        epoch, i = np.divmod(updates, self.per_epoch)
+        match self.spec.decay:
+            case "root":
+                return np.asarray(self.rate / np.sqrt(1 + epoch))
+            case "epoch":
+                return np.asarray(self.rate / (1 + epoch))
+            case "mlia":
+                return np.asarray(self.rate / (1 + epoch + i) + MLIA_FLOOR)
+        return np.full(len(updates), self.rate)
+
     def rates(self, start: int) -> Iterator[float]:
-        if self.spec.decay == "none":
-            yield from repeat(self.rate)
-        for first in count(start, _AHEAD):
-            epoch, i = np.divmod(np.arange(first, first + _AHEAD), self.per_epoch)
-            match self.spec.decay:
-                case "root":
-                    yield from (self.rate / np.sqrt(1 + epoch)).tolist()
-                case "epoch":
-                    yield from (self.rate / (1 + epoch)).tolist()
-                case "mlia":
-                    yield from (self.rate / (1 + epoch + i) + MLIA_FLOOR).tolist()
+        blocks = (np.arange(first, first + _AHEAD) for first in count(start, _AHEAD))
+        return chain.from_iterable(self.rates_of(block).tolist() for block in blocks)
+
+    def next_rows(self, update: int, many: int) -> Indices:
+        """Of a run that sees one row a step: the rows of so many updates, from this one on."""
+        rows = self._rows_from(update)[:many]
+        return (
+            rows
+            if len(rows) == many
+            else np.append(rows, self.next_rows(update + len(rows), many - len(rows)))
+        )
 
     def rows(self, update: int) -> Indices:
         """The training rows that an update sees."""

@@ -5,17 +5,19 @@ from typing import Any
 
 import numpy as np
 
+from logitscope.engine.abreast import can_go_abreast, last_thetas
 from logitscope.engine.arrays import Floats
 from logitscope.engine.jobs import Job
 from logitscope.engine.messages import translatable
 from logitscope.engine.optimizers import OPTIMIZERS
 from logitscope.engine.optimum import find_optimum
 from logitscope.engine.problem import Problem, pose
-from logitscope.engine.run import Run
+from logitscope.engine.run import HUGE, Run
 from logitscope.engine.snapshot import take_snapshot
 from logitscope.engine.spec import MODEL_SETTINGS, TRAINING_SETTINGS, Spec
 
 MAX_PINS = 6
+_ABREAST = 10
 STRENGTHS = np.logspace(1, -5, 49)
 
 
@@ -47,18 +49,28 @@ class Repeat:
 
 
 def repeats(problem: Problem, spec: Spec, count: int) -> Job[list[Repeat]]:
-    """The run again with seeds 0, 1, 2, …, which also redraw the split. Yields the list so far."""
+    """The run again with seeds 0, 1, 2, …, which also redraw a split.
+
+    Yields the list so far, and between whiles its progress from 0 to 1.
+    """
     results: list[Repeat] = []
-    for seed in range(count):
-        splits = problem.source.test is None
-        seeded = spec.but(seed=seed, split_seed=seed if splits else spec.split_seed)
-        posed = yield from pose(problem.source, seeded, (problem,))
-        run = yield from Run(posed, seeded).computing()
-        results = [
-            *results,
-            Repeat(seeded, run.length, take_snapshot(run, run.length).test_accuracy or 0.0),
-        ]
-        yield results
+    splits = problem.source.test is None
+    together = _ABREAST if problem.X.size < 1_000_000 else 1  # each may hold its own copy of X
+    for first in range(0, count, together):
+        runs = []
+        for seed in range(first, min(first + together, count)):
+            seeded = spec.but(seed=seed, split_seed=seed if splits else spec.split_seed)
+            runs.append(Run((yield from pose(problem.source, seeded, (problem,))), seeded))
+        ends = (yield from last_thetas(runs)) if can_go_abreast(runs) else [None] * len(runs)
+        for end in ends:
+            run = runs.pop(0)
+            steps, theta = run.limit, end
+            if theta is None or not np.abs(theta).max() < HUGE:  # a run that blows up ends early
+                yield from run.computing()
+                steps, theta = run.length, run.history[run.length].theta
+            accuracy = take_snapshot(run, 0, by_hand=theta).test_accuracy
+            results = [*results, Repeat(run.spec, steps, accuracy or 0.0)]
+            yield results
     return results
 
 

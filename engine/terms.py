@@ -71,6 +71,17 @@ class Scaling:
         )
         return cls(centre, np.where(spread > _NO_SPREAD, spread, 1.0))
 
+    def despite_outliers(self, X: Floats, intercept: bool) -> "Scaling":
+        """One wild value, such as 999999999 for "unknown", would squeeze the rest to a point."""
+        if len(X) < 8:
+            return self
+        low, middle, high = np.quantile(X[:: len(X) // 500 + 1], [0.1, 0.5, 0.9], axis=0)
+        bulk = high - low if intercept else np.maximum(np.abs(low), np.abs(high))
+        wild = (bulk > 1e-100) & (self.spread > 1e3 * bulk)
+        return Scaling(
+            np.where(wild, middle * intercept, self.centre), np.where(wild, bulk, self.spread)
+        )
+
     def apply(self, X: Floats) -> Floats:
         scaled = X - self.centre
         scaled /= self.spread

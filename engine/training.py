@@ -2,12 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any, Protocol
 
 import numpy as np
 
 from logitscope.engine.arrays import Floats
 from logitscope.engine.optimizers import Memory, Optimizer
-from logitscope.engine.schedule import Schedule
+from logitscope.engine.schedule import Batch
+
+
+class Timetable(Protocol):
+    """The rows and the α of each update, from a given one on."""
+
+    def batches(self, start: int) -> Iterator[Batch]: ...
+    def rates(self, start: int) -> Iterator[Any]: ...
 
 
 @dataclass(slots=True)
@@ -26,14 +34,14 @@ class Step:
         return cls(0, theta, np.zeros_like(theta), np.zeros_like(theta), 0.0, {})
 
 
-def train(optimizer: Optimizer, schedule: Schedule, step: Step) -> Iterator[Step]:
+def train(optimizer: Optimizer, schedule: Timetable, step: Step) -> Iterator[Step]:
     """Every step after `step`. Given the same step again, it gives the same steps, bit for bit."""
     objective = optimizer.objective
     number, theta, memory = step.number, step.theta, step.memory
     for (X, y, weight), rate in zip(schedule.batches(number), schedule.rates(number)):  # noqa: B905
         gradient = objective.gradient(theta, X, y, weight)
         direction, memory = optimizer.direction(gradient, memory, theta, rate)
-        theta = theta + rate * direction
+        theta = theta + direction * rate
         if objective.l1:
             rows = X.size // X.shape[-1]
             pull = objective.l1 * objective.penalised * weight * rows

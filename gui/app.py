@@ -27,7 +27,11 @@ def run_window(file: Path | None) -> int:
 
     window = Window()
     sys.excepthook = lambda kind, error, trace: window.session.report(error)
-    window.show()
+    # A window as large as the screen would be pushed off it by its own title bar.
+    fills = window.height() >= window.screen().availableGeometry().height()
+    with window.session.worker.held():  # the first picture comes before formulas and contours
+        (window.showMaximized if fills else window.show)()
+        application.processEvents()
     if file:
         window.desk.opener.open(file)
     else:

@@ -4,15 +4,16 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
+from logitscope.gui.language import tr
 from logitscope.gui.session import Session
-from logitscope.gui.views.view import View
-from logitscope.gui.widgets import across, button, down, framed, styled
+from logitscope.gui.widgets import Choice, Option, across, button, down, explained, framed, styled
 
 
 class Tab(NamedTuple):
+    place: str  # the card that shows it, and the setting of the view that brings it to the front
     title: str  # empty for a view that opens by other means
     tip: str
     build: Callable[[Session], QWidget]
@@ -20,28 +21,31 @@ class Tab(NamedTuple):
 
 
 class Card(QFrame):
-    """`place` is the setting of the session's view that says which tab is in front."""
+    """A view's `header`, if it has one, stands beside the tabs. Tabs with no room become a list."""
 
     def __init__(
-        self, session: Session, place: str, tabs: dict[str, Tab], bare: bool = False
+        self, session: Session, tabs: dict[str, Tab], choose: Callable[[str], None], bare: bool
     ) -> None:
         super().__init__()
-        self.session, self.place, self.tabs = session, place, tabs
+        self.session, self.tabs = session, tabs
         self.views: dict[str, QWidget] = {}
+        self._front, self._listed = "", list[str]()
+        self._metrics = QFontMetrics(session.look.font(strong=True))
         self.buttons = {
-            name: button(tab.title, tab.tip, partial(self._choose, name), "tab")
+            name: button(tab.title, tab.tip, partial(choose, name), "tab")
             for name, tab in tabs.items()
             if tab.title
         }
         for each in self.buttons.values():
             each.setCheckable(True)
-            each.setMinimumWidth(
-                QFontMetrics(session.look.font(strong=True)).horizontalAdvance(each.text()) + 2
-            )
-        self._legends = across(None)
-        self._legends.setStretch(0, 0)
-        header = across(*self.buttons.values(), self._legends, spacing=session.look.px(12))
-        header.setStretchFactor(self._legends, 1)
+            each.clicked.connect(self._show_tabs)  # a click on the front tab must not uncheck it
+        self.list = explained(Choice(choose, quiet=True), tr("Choose a view."), tr("View"))
+        self._beside = across(None)
+        self._beside.setStretch(0, 0)
+        header = across(
+            *self.buttons.values(), self.list, self._beside, spacing=session.look.px(12)
+        )
+        header.setStretchFactor(self._beside, 1)
         self._header = framed(header)
         self._body = down(self._header, spacing=2)
         self.setLayout(self._body)
@@ -50,24 +54,37 @@ class Card(QFrame):
             self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             styled(self, "card")
 
-    def bring_up(self, name: str) -> QWidget:
+    def bring_up(self, name: str, listed: list[str]) -> None:
+        """Show one view, under the tabs that are `listed`."""
         if name not in self.views:
             self.views[name] = view = self.tabs[name].build(self.session)
             view.hide()
             self._body.addWidget(view, 1)
-            if isinstance(view, View) and view.legend_on_top:
-                self._legends.addWidget(view.legend, 1)
+            if header := getattr(view, "header", None):
+                self._beside.addWidget(header, 1)
         for key, view in sorted(self.views.items(), key=lambda item: item[0] == name):
+            if header := getattr(view, "header", None):
+                header.setVisible(key == name)
             view.setVisible(key == name)
-            if isinstance(view, View) and view.legend_on_top:
-                view.legend.setVisible(key == name)
-        for key, each in self.buttons.items():
-            each.setChecked(key == name)
-            each.setVisible(key == name or bool(self.tabs[key].offered()))
+        self._front, self._listed = name, listed
         self._header.setVisible(name in self.buttons)
-        self.front = self.views[name]
-        return self.front
+        self._show_tabs()
 
-    def _choose(self, name: str) -> None:
-        self.buttons[name].setChecked(True)
-        self.session.look_at(**{self.place: name})
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_tabs()
+
+    def _show_tabs(self) -> None:
+        widths = {
+            name: self._metrics.horizontalAdvance(each.text()) + 3
+            for name, each in self.buttons.items()
+        }
+        needed = sum(widths[name] + self.session.look.px(12) for name in self._listed)
+        fits = needed + self.session.look.px(12) <= self.width() or len(self._listed) < 3
+        for name, each in self.buttons.items():
+            each.setFixedWidth(widths[name])
+            each.setChecked(name == self._front)
+            each.setVisible(fits and name in self._listed)
+        self.list.offer(
+            [Option(name, self.buttons[name].text()) for name in self._listed], self._front
+        )
+        self.list.setVisible(not fits)

@@ -45,4 +45,4 @@ class Desk:
         self.playback.close()
         self.session.close()
         self.saver.close()
-        self.notices.dismiss()
+        self.notices.shut()

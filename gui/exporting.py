@@ -4,16 +4,16 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QWidget
 
 from logitscope.engine.arrays import Indices
+from logitscope.engine.images import write_bytes, write_gif, write_png
 from logitscope.engine.jobs import Job, job_of
 from logitscope.engine.predictions import Predictions, write_history, write_predictions
 from logitscope.engine.script import MAX_INLINE, python_script, save_rows
 from logitscope.gui.filming import Camera
 from logitscope.gui.language import tr
 from logitscope.gui.notices import Notices
-from logitscope.gui.pictures import Pixels, image_of, svg_of, write_bytes, write_gif, write_png
+from logitscope.gui.pictures import Sheet, Subject, image_of, pixels_of
 from logitscope.gui.prompts import Prompts
 from logitscope.gui.views.view import View
 
@@ -23,17 +23,17 @@ class Exporter:
         self.session, self.notices, self.prompts = notices.session, notices, prompts
         self.camera = Camera(notices)
 
-    def png(self, widget: QWidget) -> None:
+    def png(self, subject: Subject) -> None:
         if path := self.prompts.file_to_save(tr("Save as PNG"), "logitscope.png"):
-            self._write(path, write_png(path, Pixels.of(self._image(widget))))
+            self._write(path, write_png(path, pixels_of(self._image(subject))))
 
-    def copy_picture(self, widget: QWidget) -> None:
-        QGuiApplication.clipboard().setImage(self._image(widget))
+    def copy_picture(self, subject: Subject) -> None:
+        QGuiApplication.clipboard().setImage(self._image(subject))
         self.notices.say(tr("The picture is on the clipboard."), briefly=True)
 
-    def svg(self, view: View) -> None:
+    def svg(self, views: list[View]) -> None:
         if path := self.prompts.file_to_save(tr("Save as SVG"), "logitscope.svg"):
-            self._write(path, write_bytes(path, svg_of(view)))
+            self._write(path, write_bytes(path, Sheet(self.session, views).svg()))
 
     def history(self) -> None:
         if self._ready() and (
@@ -67,11 +67,11 @@ class Exporter:
                 "save rows", tr("Saving…"), job_of(save_rows, path, run), lambda _: copy(path.name)
             )
 
-    def gif(self, widget: QWidget) -> None:
+    def gif(self, subject: Subject) -> None:
         if self._ready() and (
             path := self.prompts.file_to_save(tr("Save as GIF"), "logitscope.gif")
         ):
-            self.camera.film(widget, lambda frames: self._write(path, write_gif(path, frames)))
+            self.camera.film(subject, lambda frames: self._write(path, write_gif(path, frames)))
 
     def _ready(self) -> bool:
         session = self.session
@@ -85,8 +85,8 @@ class Exporter:
             return True
         return False
 
-    def _image(self, widget: QWidget) -> QImage:
-        return image_of(widget, max(2.0, widget.devicePixelRatioF()))
+    def _image(self, subject: Subject) -> QImage:
+        return image_of(self.session, subject, max(2.0, self.prompts.window.devicePixelRatioF()))
 
     def _write(self, path: Path, job: Job[None]) -> None:
         saved = partial(self.notices.say, tr("Saved “{name}”.", name=path.name), briefly=True)

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QWidget
 from shiboken6 import isValid
 
+from logitscope.engine.images import Pixels
 from logitscope.engine.jobs import Job
 from logitscope.engine.messages import InputError
 from logitscope.gui.language import tr
 from logitscope.gui.notices import Notices
-from logitscope.gui.pictures import Pixels, image_of
+from logitscope.gui.pictures import Subject, image_of, pixels_of
 
 _FRAMES = 64
 _WIDEST = 1280
@@ -33,9 +33,9 @@ class Camera(QObject):
         self._shutter = QTimer(self, singleShot=True, interval=4)
         self._shutter.timeout.connect(self._roll)
 
-    def film(self, widget: QWidget, done: Callable[[list[Pixels]], object]) -> None:
+    def film(self, subject: Subject, done: Callable[[list[Pixels]], object]) -> None:
         self.stop()
-        self._take = self._filming(widget), done
+        self._take = self._filming(subject), done
         self.notices.begin("film", tr("Filming the run…"), self.stop)
         self._roll()
 
@@ -60,10 +60,11 @@ class Camera(QObject):
         else:
             self._shutter.start()
 
-    def _filming(self, widget: QWidget) -> Job[list[Pixels]]:
+    def _filming(self, subject: Subject) -> Job[list[Pixels]]:
         session, frames = self.session, list[Pixels]()
         lineup, cursor, steps = session.lineup, session.cursor, steps_to_film(session.span)
-        scale, session.filming = min(_WIDEST / widget.width(), 1.0), True
+        widgets = subject if isinstance(subject, list) else [subject]
+        scale, session.filming = min(_WIDEST / widgets[0].width(), 1.0), True
         try:
             for step in steps:
                 session.seek(step)
@@ -71,12 +72,12 @@ class Camera(QObject):
                 while session.worker.lanes and session.lineup is lineup:  # the views catch up
                     yield None
                 disturbed = session.lineup is not lineup or session.cursor != step
-                if disturbed or not isValid(widget) or not widget.isVisible():
+                if disturbed or not all(isValid(each) and each.isVisible() for each in widgets):
                     raise InputError(
                         "The window changed while it was being filmed, so no GIF was saved."
                     )
-                frame = image_of(widget, scale)
-                frames.append(Pixels.of(frame.scaled(*frames[0][:2]) if frames else frame))
+                frame = image_of(session, subject, scale)
+                frames.append(pixels_of(frame.scaled(*frames[0][:2]) if frames else frame))
         finally:
             session.filming = False
             session.seek(cursor)

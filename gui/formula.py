@@ -9,6 +9,7 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from logitscope.engine.jobs import job_of
+from logitscope.gui.language import tr
 from logitscope.gui.session import Session
 
 _SET_AT = 30  # the font size that formulas are set at, before scaling
@@ -37,12 +38,13 @@ class Formula(QWidget):
         self.lines: list[str] = []
         self._drawings: list[QSvgRenderer] = []
         self._scale = session.look.px(16) / _SET_AT
+        self.setAccessibleName(tr("Formula"))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def set_lines(self, lines: list[str]) -> None:
         if lines != self.lines:
             self.lines, self._drawings = lines, []
-            self.setAccessibleName("; ".join(lines))
+            self.setAccessibleDescription("; ".join(lines))
             colour = self._session.look.colour("text").name()
             job = job_of(lambda: [typeset(line, colour) for line in lines])
             self._session.worker.start(f"formula {id(self)}", job, self._ready)

@@ -121,7 +121,7 @@ class _Painter(QStyledItemDelegate):
             flags = _WRAPPED
         elif field.left:
             elide = self._metrics[field.strong].elidedText
-            text = elide(text, Qt.TextElideMode.ElideRight, cell.width() - indent - 4)
+            text = elide(text, Qt.TextElideMode.ElideMiddle, cell.width() - indent - 4)
         font = self._fonts[field.strong]
         if len(text) > 8 and not field.left:
             excess = self._metrics[field.strong].horizontalAdvance(text) / (cell.width() - 3)

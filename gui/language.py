@@ -1,6 +1,6 @@
 """The interface's language. English is the source; other languages are gettext catalogues."""
 
-from PySide6.QtCore import QLocale
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
 
 from logitscope.engine.messages import Message
 from logitscope.resources import FOLDER
@@ -24,11 +24,22 @@ def use_language(language: str) -> None:
     global _language
     _language = language
     _catalogue.clear()
+    _use_qts_own(language)
     if language != "en":
         import polib
 
         entries = polib.pofile(str(FOLDER / "translations" / f"{language}.po"))
         _catalogue.update((entry.msgid, entry.msgstr) for entry in entries.translated_entries())
+
+
+def _use_qts_own(language: str) -> None:
+    """For the file dialogs and the text fields' menus."""
+    if application := QCoreApplication.instance():
+        translator = application.findChild(QTranslator) or QTranslator(application)
+        application.removeTranslator(translator)
+        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        if language != "en" and translator.load(f"qtbase_{language}", folder):
+            application.installTranslator(translator)
 
 
 def tr(template: str, /, **values: object) -> str:

@@ -1,6 +1,8 @@
 """Colours and sizes: a theme, a text size, and whether this is on a projector."""
 
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache, lru_cache
 from string import Template
 
@@ -24,10 +26,12 @@ _ROLES = {
 
 
 class Look:
-    def __init__(self, theme: str = "light", zoom: float = 1.0, presenting: bool = False) -> None:
+    def __init__(
+        self, theme: str = "light", zoom: float = 1.0, presenting: bool = False, most: float = 2.0
+    ) -> None:
         self.theme, self.presenting = theme, presenting
         self.as_vectors = False  # while a plot is being written as SVG
-        self.zoom = zoom * (1.3 if presenting else 1.0)
+        self.zoom = min(zoom * (1.3 if presenting else 1.0), most)
         self.weight = self.zoom * (1.3 if presenting else 1.0)  # of lines
         self._fonts: dict[tuple[str, bool], QFont] = {}
         self._colours = tomllib.loads((FOLDER / "themes" / f"{theme}.toml").read_text("utf-8"))
@@ -48,7 +52,6 @@ class Look:
 
     def pen(self, name: str, width: float = 1.0, alpha: float = 1.0, dashed: bool = False) -> QPen:
         pen = QPen(self.colour(name, alpha), width * self.weight)
-        pen.setCosmetic(True)
         pen.setCapStyle(Qt.PenCapStyle.FlatCap if dashed else Qt.PenCapStyle.RoundCap)
         if dashed:
             pen.setDashPattern([4, 3])
@@ -79,20 +82,23 @@ class Look:
         """The run under the controls has the accent; pinned ones follow."""
         return str(self._colours["pins"][index - 1]) if index else "accent"
 
-    def apply(self) -> None:
+    @contextmanager
+    def applied(self) -> Iterator[None]:
+        """Build widgets within this. The style sheet comes last, or each would be styled many times."""
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         palette = QPalette(self.colour("card"), self.colour("page"))
         for name, roles in _ROLES.items():
             for role in roles:
                 palette.setColor(QPalette.ColorRole[role], self.colour(name))
+        application.setStyleSheet("")
+        application.setPalette(palette)
+        application.setFont(self.font())
+        yield
         sizes = {name: self.px(size) for name, size in _SIZES.items()}
         template = Template((FOLDER / "themes" / "style.qss").read_text("utf-8"))
-        sheet = template.substitute(self._colours | sizes, icons=(FOLDER / "icons").as_posix())
-        if sheet != application.styleSheet():
-            application.setPalette(palette)
-            application.setFont(self.font())
-            application.setStyleSheet(sheet)
+        icons = (FOLDER / "icons").as_posix()
+        application.setStyleSheet(template.substitute(self._colours | sizes, icons=icons))
 
 
 @lru_cache(maxsize=256)

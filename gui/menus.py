@@ -87,7 +87,7 @@ class Menus(QMenuBar):
     def _add_run(self, menu: QMenu) -> None:
         playback = self._desk.playback
         self._add(menu, "play", tr("Play or pause"), playback.toggle, "Space")
-        self._add(menu, "step", tr("Step"), playback.step, "Right", "PgDown")
+        self._add(menu, "step", tr("Step forward"), playback.step, "Right", "PgDown")
         self._add(menu, "back", tr("Step back"), partial(playback.step, -1), "Left", "PgUp")
         self._add(menu, "epoch", tr("One epoch"), playback.epoch, "Shift+Right")
         self._add(
@@ -149,10 +149,12 @@ class Menus(QMenuBar):
 
     def _pictures(self, export: Callable[..., None], whole: bool) -> Iterator[Item]:
         workspace = self._window.workspace
-        for title, view in workspace.titled_views():
-            yield Item(title, partial(export, view))
+        titled = workspace.titled_views()
+        for title, view in titled:
+            yield Item(title, partial(export, [view]))
+        if len(titled) > 1:
+            yield Item(tr("All the plots"), partial(export, [view for _, view in titled]))
         if whole:
-            yield Item(tr("All the plots"), partial(export, workspace.plots))
             yield Item(tr("The whole window"), partial(export, workspace))
 
     def _lessons(self) -> Iterator[Item]:

@@ -34,6 +34,11 @@ class Notices(QFrame):
         self._fade.timeout.connect(self._close)
         window.installEventFilter(self)
         session.said.connect(self.say)
+        self._long_wait = QTimer(self, singleShot=True, interval=700)
+        self._long_wait.timeout.connect(
+            lambda: self.begin("forming", tr("Working out the new run…"), session.abandon)
+        )
+        session.changed.connect(self._watch_forming)
 
     def say(self, text: str, offer: Offer | None = None, briefly: bool = False) -> None:
         self._show(text, offer, busy=False)
@@ -72,6 +77,14 @@ class Notices(QFrame):
             self.bar.setRange(0, 100)
             self.bar.setValue(round(100 * share))
 
+    def reword(self) -> None:
+        """After a change of look: a message has been read, and would be in the old language."""
+        self._resume()
+
+    def shut(self) -> None:
+        self._long_wait.stop()
+        self.dismiss()
+
     def dismiss(self) -> None:
         self._fade.stop()
         self.bar.setRange(0, 100)  # a busy bar animates, even when hidden
@@ -82,9 +95,18 @@ class Notices(QFrame):
             self._place()
         return False
 
+    def _watch_forming(self) -> None:
+        if not self.session.slow:
+            self._long_wait.stop()
+        elif "forming" not in self._tasks and not self._long_wait.isActive():
+            self._long_wait.start()
+        if not self.session.forming and "forming" in self._tasks:
+            self.end("forming")
+
     def _show(self, text: str, offer: Offer | None, busy: bool) -> None:
         self._fade.stop()
         self._offer = offer
+        self.setFont(self.session.look.font())
         self.text.setText(text)
         self.action.setText(literal(offer[0]) if offer else "")
         self.action.setVisible(offer is not None)
@@ -99,7 +121,7 @@ class Notices(QFrame):
         width = min(self.session.look.px(580), self._window.width() - 20)
         self.setGeometry(
             (self._window.width() - width) // 2,
-            self.session.look.px(66),
+            4,
             width,
             self.heightForWidth(width),
         )

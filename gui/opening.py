@@ -157,7 +157,8 @@ class Opener:
             tutor.leave()
         if self.saver.unsaved is session.work and session.spec.edits:
             self.notices.say(
-                tr("Your points are not saved. Undo brings them back."), (tr("Undo"), session.undo)
+                tr("The points that you edited are not saved."),
+                (tr("Go back to them"), partial(session.propose, session.work)),
             )
         if keep_view:
             kept = {

@@ -1,61 +1,153 @@
-"""Views as pictures: bitmaps at any scale, SVG, and GIF."""
+"""Views as pictures for slides: with their keys, captions and the step, and without buttons."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from io import BytesIO
-from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
 
-from PySide6.QtCore import QBuffer, QPoint, QRect
+from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter, QRegion
 from PySide6.QtSvg import QSvgGenerator
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QGraphicsView, QWidget
 
-from logitscope.engine.files import replacing
-from logitscope.engine.jobs import Job
+from logitscope.engine.digits import number
+from logitscope.engine.images import Pixels
+from logitscope.gui.grid import Grid
+from logitscope.gui.language import tr
+from logitscope.gui.session import Session
+from logitscope.gui.views.legend import Key, Legend
 from logitscope.gui.views.plot import Plot
 from logitscope.gui.views.view import View
+from logitscope.gui.widgets import label
+from logitscope.gui.wording import run_names
 
-if TYPE_CHECKING:
-    from PIL import Image
-
-_MARGIN = 10
-_FRAME_MS = 80
-_LAST_FRAME_MS = 1500
+Subject = list[View] | QWidget  # some views, or one widget just as it is
+_GAP = 10
 
 
-class Pixels(NamedTuple):
-    """An image as plain bytes, since a worker thread should hold nothing of Qt's."""
+class Sheet:
+    """The first view on top, and any others in a row under it."""
 
-    width: int
-    height: int
-    data: bytes
+    def __init__(self, session: Session, views: list[View]) -> None:
+        self.look = session.look
+        self.pieces: list[tuple[QWidget, QPoint]] = []
+        first, *others = views
+        width = max(first.body.width(), sum(view.body.width() + _GAP for view in others) - _GAP)
+        top = self._add_view(first, _GAP, self._add_heading(session, width)) + _GAP
+        left, bottom = _GAP, top
+        for view in others:
+            bottom = max(bottom, self._add_view(view, left, top) + _GAP)
+            left += view.body.width() + _GAP
+        self.extent = QSize(width + 2 * _GAP, bottom)
 
-    @classmethod
-    def of(cls, image: QImage) -> "Pixels":
-        return cls(image.width(), image.height(), bytes(image.constBits()))
+    def paint(self, painter: QPainter) -> None:
+        painter.fillRect(QRect(QPoint(), self.extent), self.look.colour("card"))
+        for piece, place in self.pieces:
+            painter.save()
+            painter.translate(place)
+            _paint(piece, painter)
+            painter.restore()
 
-    def picture(self) -> "Image.Image":
-        from PIL import Image
+    def svg(self) -> bytes:
+        """Each piece is a drawing of its own, since Qt misplaces the clips of one that is moved."""
+        width, height = self.extent.width(), self.extent.height()
+        parts = [f'<rect width="100%" height="100%" fill="{self.look.colour("card").name()}"/>']
+        self.look.as_vectors = True
+        try:
+            for at, (piece, place) in enumerate(self.pieces):
+                inside = re.sub(r'(id="|url\(#)clip', rf"\1piece{at}clip", _svg_inside(piece))
+                box = f'x="{place.x()}" y="{place.y()}" width="{piece.width()}" height="{piece.height()}"'
+                parts.append(f"<svg {box}>{inside}</svg>")
+        finally:
+            self.look.as_vectors = False
+        return (
+            '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
+            f'width="{width}" height="{height}" viewBox="0 0 {width} {height}">{"".join(parts)}</svg>'
+        ).encode()
 
-        return Image.frombuffer("RGB", (self.width, self.height), self.data, "raw", "BGRX", 0, 1)
+    def _add_heading(self, session: Session, width: int) -> int:
+        snapshot, runs = session.snapshot, [each.run for each in session.snapshots]
+        step = session.cursor if len(runs) > 1 else snapshot.step.number
+        sign, symbol = (-1, "J") if session.view.descent else (1, "ℓ")
+        words = tr("Step {step:,} of {span:,}", step=step, span=session.span)
+        if len(runs) == 1:
+            words += f"  ·  {symbol} = {number(sign * snapshot.log_likelihood)}"
+        top = self._add_words(words, "strong", _GAP, _GAP, width)
+        colours = map(self.look.run_colour, range(len(runs)))
+        keys = [
+            Key(name, colour, "line") for name, colour in zip(run_names(runs), colours, strict=True)
+        ]
+        return self._add_keys(keys if len(runs) > 1 else [], _GAP, top, width)
+
+    def _add_view(self, view: View, left: int, top: int) -> int:
+        body = view.body
+        top = self._add_keys(view.legend.keys, left, top, body.width())
+        leaves = [body] if isinstance(body, Plot | Grid) else body.children()
+        for leaf in leaves:
+            if isinstance(leaf, QWidget) and leaf.isVisible():
+                self.pieces.append((leaf, leaf.mapTo(body, QPoint()) + QPoint(left, top)))
+        return self._add_words(view.facts, "note", left, top + body.height(), body.width())
+
+    def _add_keys(self, keys: list[Key], left: int, top: int, width: int) -> int:
+        legend = Legend(self.look, to_the_right=False, longest=400)
+        legend.resize(width, 1)
+        legend.show_keys(keys)
+        legend.resize(width, legend.sizeHint().height())
+        self.pieces += [(legend, QPoint(left, top))] * bool(keys)
+        return top + legend.height() * bool(keys)
+
+    def _add_words(self, text: str, role: str, left: int, top: int, width: int) -> int:
+        words = label(text, role, wrap=True)
+        words.ensurePolished()
+        words.resize(width, words.heightForWidth(width) + 2)
+        self.pieces += [(words, QPoint(left, top))] * bool(text)
+        return top + words.height() * bool(text)
 
 
-def _parts(view: View) -> list[QWidget]:
-    """The plot with its legend and caption, and without its buttons."""
-    parts = [view.legend] * bool(view.legend.keys) + [view.body]
-    return parts + [view.caption] * bool(view.caption.text())
+def image_of(session: Session, subject: Subject, scale: float) -> QImage:
+    picture = subject if isinstance(subject, QWidget) else Sheet(session, subject)
+    size = picture.extent if isinstance(picture, Sheet) else picture.size()
+    image = QImage(size * scale, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(scale)
+    with QPainter(image) as painter:
+        if isinstance(picture, Sheet):
+            picture.paint(painter)
+        else:
+            with _uncached(picture.findChildren(Plot)):
+                picture.render(painter, QPoint())
+    image.setDevicePixelRatio(1)
+    return image
 
 
-def _bounds(view: View) -> QRect:
-    height = sum(part.height() for part in _parts(view))
-    return QRect(0, 0, view.body.width() + 2 * _MARGIN, height + 2 * _MARGIN)
+def pixels_of(image: QImage) -> Pixels:
+    """For a worker thread, which should hold nothing of Qt's."""
+    return Pixels(image.width(), image.height(), bytes(image.constBits()))
+
+
+def _paint(piece: QWidget, painter: QPainter) -> None:
+    if isinstance(piece, Plot):
+        with _uncached([piece]):
+            area = piece.viewport().rect()
+            QGraphicsView.render(piece, painter, QRectF(area), area)
+    else:
+        piece.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+
+
+def _svg_inside(piece: QWidget) -> str:
+    buffer, svg = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    svg.setOutputDevice(buffer)
+    svg.setSize(piece.size())
+    svg.setResolution(piece.logicalDpiX())
+    with QPainter(svg) as painter:
+        _paint(piece, painter)
+    text = bytes(buffer.data().data()).decode()
+    text = re.sub(r'font-family="[^"]*', r"\g<0>, sans-serif", text)
+    return text[text.index("<defs>") : text.rindex("</svg>")]
 
 
 @contextmanager
-def _uncached(widget: QWidget) -> Iterator[None]:
+def _uncached(plots: Iterable[Plot]) -> Iterator[None]:
     """A cached layer would come out as a bitmap of the screen's resolution."""
-    items = [item for plot in widget.findChildren(Plot) for item in plot.scene().items()]
+    items = [item for plot in plots for item in plot.scene().items()]
     modes = [item.cacheMode() for item in items]
     for item in items:
         item.setCacheMode(item.CacheMode.NoCache)
@@ -64,77 +156,3 @@ def _uncached(widget: QWidget) -> Iterator[None]:
     finally:
         for item, mode in zip(items, modes, strict=True):
             item.setCacheMode(mode)
-
-
-def _paint(view: View, painter: QPainter) -> None:
-    painter.fillRect(_bounds(view), view.look.colour("card"))
-    top = _MARGIN
-    with _uncached(view):
-        for part in _parts(view):
-            left = _MARGIN + (view.body.width() - part.width()) * (
-                part is view.legend and view.legend_on_top
-            )
-            QWidget.render(
-                part, painter, QPoint(left, top), QRegion(), QWidget.RenderFlag.DrawChildren
-            )
-            top += part.height()
-
-
-def image_of(widget: QWidget, scale: float) -> QImage:
-    size = _bounds(widget).size() if isinstance(widget, View) else widget.size()
-    image = QImage(size * scale, QImage.Format.Format_RGB32)
-    image.setDevicePixelRatio(scale)
-    with QPainter(image) as painter:
-        if isinstance(widget, View):
-            _paint(widget, painter)
-        else:
-            with _uncached(widget):
-                widget.render(painter, QPoint())
-    image.setDevicePixelRatio(1)
-    return image
-
-
-def svg_of(view: View) -> bytes:
-    buffer, svg = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
-    svg.setOutputDevice(buffer)
-    svg.setSize(_bounds(view).size())
-    svg.setViewBox(_bounds(view))
-    svg.setResolution(view.logicalDpiX())
-    svg.setTitle("LogitScope")
-    svg.setDescription("")
-    view.look.as_vectors = True
-    try:
-        with QPainter(svg) as painter:
-            _paint(view, painter)
-    finally:
-        view.look.as_vectors = False
-    return bytes(buffer.data().data())
-
-
-def write_bytes(path: Path, content: bytes) -> Job[None]:
-    with replacing(path) as file:
-        file.write(content)
-        yield None  # the last chance to cancel
-
-
-def write_png(path: Path, pixels: Pixels) -> Job[None]:
-    pixels.picture().save(png := BytesIO(), "PNG")
-    yield from write_bytes(path, png.getvalue())
-
-
-def write_gif(path: Path, frames: list[Pixels]) -> Job[None]:
-    from PIL import Image
-
-    # One palette for all the frames, or the colours would shimmer.
-    samples = frames[0], frames[len(frames) // 4], frames[-1]
-    sheet = Pixels(frames[0].width, 3 * frames[0].height, b"".join(each.data for each in samples))
-    palette = sheet.picture().quantize(255, Image.Quantize.MAXCOVERAGE)
-    pictures = []
-    for frame in frames:
-        pictures.append(frame.picture().quantize(palette=palette, dither=Image.Dither.NONE))
-        yield 0.5 + 0.45 * len(pictures) / len(frames)
-    gif, durations = BytesIO(), [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
-    pictures[0].save(
-        gif, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0
-    )
-    yield from write_bytes(path, gif.getvalue())

@@ -189,7 +189,7 @@ class Session(QObject):
                 left="likelihood",
                 align="epochs",
                 gap=True,
-                log_steps=name == "scaling",
+                log_steps=name == "scaling" or None,
             )
             self.propose(replace(self.work, spec=spec, pins=tuple(pins)), step=0, view=view)
 
@@ -201,6 +201,17 @@ class Session(QObject):
         if self.timeline.future:
             self.adopt(self.timeline.redone())
 
+    def abandon(self) -> None:
+        """Back to the last work that ran, so that the controls never disagree with the pictures."""
+        was_new = self.forming
+        self.worker.cancel("runs")
+        self._patience.stop()
+        self.timeline = self._asked = self._landed
+        self._on_landing = None
+        if was_new and not self.lineup.finished:
+            self._form()
+        self.changed.emit()
+
     def look_at(self, **changes: object) -> None:
         try:
             self.view = self.view.but(**changes)
@@ -210,8 +221,11 @@ class Session(QObject):
         self.show()
 
     def seek(self, step: int) -> None:
+        earlier = step < self.cursor
         self._wanted = min(max(step, 0), self.span)
         self.by_hand = self.stage = None
+        if earlier and self.slow and not self._on_landing:
+            self._form()  # the new run need not get so far now before it is shown
         self.show()
 
     def walk(self, update: int, stage: int) -> None:
@@ -301,15 +315,9 @@ class Session(QObject):
             self.changed.emit()
 
     def _refuse(self, error: Exception) -> None:
-        """Back to the last work that ran, so that the controls never disagree with the pictures."""
         asked, refused = self._refused or (None, None)
         (refused if refused and asked is self.timeline else self.report)(error)
-        was_new = self.forming
-        self._patience.stop()
-        self.timeline, self._on_landing = self._landed, None
-        if was_new and not self.lineup.finished:
-            self._form()
-        self.changed.emit()
+        self.abandon()
 
     def _shown(self, snapshots: list[Snapshot]) -> None:
         old, self.snapshots = self.snapshot, snapshots

@@ -83,16 +83,24 @@ class Window(QMainWindow):
     def _assemble(self) -> None:
         preferences = self.desk.preferences
         use_language(preferences.language)
-        self.session.look = Look(preferences.theme, preferences.zoom, preferences.presenting)
-        self.session.look.apply()
-        self.workspace, self.menus = Workspace(self.desk), Menus(self)
-        self.workspace.plots.restoreState(preferences.layout("plots"))
-        self.setCentralWidget(self.workspace)
-        self.setMenuBar(self.menus)
+        self.session.look = Look(
+            preferences.theme, preferences.zoom, preferences.presenting, self._most_zoom()
+        )
+        with self.session.look.applied():
+            self.workspace, self.menus = Workspace(self.desk), Menus(self)
+            self.workspace.plots.restoreState(preferences.layout("plots"))
+            self.setCentralWidget(self.workspace)
+            self.setMenuBar(self.menus)
         self.menus.setHidden(preferences.presenting)
         self.desk.notices.raise_()
         self.workspace.setFocus()
         self._name()
+
+    def _most_zoom(self) -> float:
+        """Text may grow only while the plots keep some room, and shrinks on a very small screen."""
+        room = self.screen().size()
+        most = min(room.width() / 980, room.height() / 550)
+        return max(most, 1.3) if self.screen().devicePixelRatio() == 1 else max(most - 0.18, 0.75)
 
     def _reassemble(self) -> None:
         presenting, was_presenting = self.desk.preferences.presenting, self.session.look.presenting
@@ -105,6 +113,7 @@ class Window(QMainWindow):
         for old in (self.workspace, self.menus):
             shiboken6.delete(old)  # now, so that it hears no more of the session
         self._assemble()
+        self.desk.notices.reword()
         if presenting and not was_presenting:
             self._ordinary_state = self.windowState()
             self.showFullScreen()

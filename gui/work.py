@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from logitscope.engine.tables.reading import Pasted
 
 _DEPTH = 500
+_MOST_CELLS = 50_000_000  # of tables that only undo keeps alive
 # Change one of these and a typed start no longer says which θ is which.
 _SHAPE = ("target", "positive", "negative", "features", "categorical", "degree", "intercept")
 
@@ -60,6 +61,12 @@ def _changed(old: Spec, changes: dict[str, Any]) -> Spec:
     return new
 
 
+def _cells(works: tuple[Work, ...]) -> int:
+    """In the tables of these works, but for that of the last."""
+    tables = {work.source.table for work in works} - {works[-1].source.table}
+    return sum(len(table) * len(table.columns) for table in tables)
+
+
 @dataclass(frozen=True, eq=False)
 class Timeline:
     now: Work
@@ -69,10 +76,12 @@ class Timeline:
 
     def then(self, work: Work, gesture: object = None) -> "Timeline":
         """The changes of one gesture, such as a drag, are undone together."""
-        goes_on = gesture is not None and gesture is self.gesture
-        return Timeline(
-            work, self.past if goes_on else (*self.past, self.now)[-_DEPTH:], (), gesture
-        )
+        if gesture is not None and gesture is self.gesture:
+            return Timeline(work, self.past, (), gesture)
+        past = (*self.past, self.now)[-_DEPTH:]
+        while len(past) > 1 and _cells(past) > _MOST_CELLS:
+            past = past[1:]
+        return Timeline(work, past, (), gesture)
 
     def unsaved(self, saved: list[Work]) -> Work | None:
         """The latest work that is in no file and would be laborious to do again.

@@ -3,9 +3,10 @@
 from functools import partial
 from itertools import pairwise
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from logitscope.engine.scene import View as Viewing
 from logitscope.gui.cards import Card, Tab
 from logitscope.gui.controls.settings import Settings
 from logitscope.gui.controls.transport import Transport
@@ -29,69 +30,76 @@ from logitscope.gui.views.view import View
 from logitscope.gui.views.walk import WalkView
 from logitscope.gui.widgets import across, down, framed, in_layout_order, scrolling
 
+_LOWER = ("left", "right")  # two cards, or where there is room for one, one with both's tabs
 
-def _cards(desk: Desk) -> dict[str, Card]:
+
+def _tabs(desk: Desk) -> dict[str, Tab]:
     session = desk.session
-    main = {
-        "data": Tab(tr("Data"), tr("The points and the decision boundary."), DataView),
-        "sigmoid": Tab(tr("Sigmoid"), tr("Every point at its score, on the S-curve."), SigmoidView),
+    return {
+        "data": Tab("main", tr("Data"), tr("The points and the decision boundary."), DataView),
+        "sigmoid": Tab(
+            "main", tr("Sigmoid"), tr("Every point at its score, on the S-curve."), SigmoidView
+        ),
         "coefficients": Tab(
+            "main",
             tr("Best fit"),
             tr("The optimum, with standard errors and odds ratios."),
             CoefficientsView,
         ),
-    }
-    left = {
         "likelihood": Tab(
+            "left",
             tr("Likelihood"),
             tr("The log-likelihood, or the cost, over time. Click to go there."),
             LikelihoodView,
         ),
         "thetas": Tab(
-            tr("θ over time"), tr("Each parameter over time. Click to go there."), ThetasView
+            "left",
+            tr("θ over time"),
+            tr("Each parameter over time. Click to go there."),
+            ThetasView,
         ),
         "path": Tab(
+            "left",
             tr("λ path"),
             tr("The best fit at every strength of the penalty."),
             PathView,
             lambda: session.spec.penalty != "none",
         ),
         "predictions": Tab(
+            "left",
             tr("Predictions"),
             tr("Every row’s prediction at this step."),
             partial(PredictionsView, desk=desk),
         ),
-        "walk": Tab("", "", WalkView),
-    }
-    right = {
+        "walk": Tab("left", "", "", WalkView),
         "landscape": Tab(
+            "right",
             tr("Landscape"),
             tr("The fit over two parameters, and the path across it."),
             LandscapeView,
         ),
         "evaluation": Tab(
+            "right",
             tr("Evaluation"),
             tr("The threshold, the confusion matrix and the ROC curve."),
             EvaluationView,
         ),
         "repeats": Tab(
+            "right",
             tr("Repeats"),
             tr("The test accuracy under other seeds."),
             RepeatsView,
             lambda: session.problem.data.tested,
         ),
-    }
-    side = {
         "step": Tab(
-            tr("This step"), tr("The update rule with this step’s numbers in it."), StepPanel
+            "side",
+            tr("This step"),
+            tr("The update rule with this step’s numbers in it."),
+            StepPanel,
         ),
         "race": Tab(
-            tr("Race"), tr("The runs being compared."), RacePanel, lambda: session.work.pins
+            "side", tr("Race"), tr("The runs being compared."), RacePanel, lambda: session.work.pins
         ),
-    }
-    places = {"main": main, "left": left, "right": right, "side": side}
-    return {
-        place: Card(session, place, tabs, bare=place == "side") for place, tabs in places.items()
     }
 
 
@@ -100,7 +108,8 @@ class Workspace(QWidget):
         super().__init__()
         self.session = session = desk.session
         self.settings = Settings(desk, self)
-        self.cards = cards = _cards(desk)
+        self.tabs = _tabs(desk)
+        self.cards = cards = {place: self._card(place) for place in ("main", *_LOWER, "side")}
         self.figures, self.parameters = Figures(session), Parameters(desk.playback)
         self.diagnosis = DiagnosisCard(session)
         self.transport = Transport(desk.playback)
@@ -116,9 +125,8 @@ class Workspace(QWidget):
             self.figures, self.parameters, cards["side"], None, spacing=session.look.px(9)
         )
         numbers.setContentsMargins(12, 10, 10, 0)
-        self.side = side = framed(
-            down(scrolling(numbers), across(self.diagnosis, margin=10), spacing=0), "card"
-        )
+        self._footer = framed(across(self.diagnosis, margin=10))
+        self.side = side = framed(down(scrolling(numbers), self._footer, spacing=0), "card")
         side.setFixedWidth(session.look.px(306))
         columns = across(self.settings, self.plots, side)
         columns.setStretch(1, 1)
@@ -132,6 +140,7 @@ class Workspace(QWidget):
         session.changed.connect(self._arrange)
         session.moved.connect(self._arrange)
         self._arrange()
+        self.plots.installEventFilter(self)
         self.diagnosis.refresh()
 
     @property
@@ -143,13 +152,32 @@ class Workspace(QWidget):
         }
 
     def titled_views(self) -> list[tuple[str, View]]:
-        titles = {
-            name: tab.title for card in self.cards.values() for name, tab in card.tabs.items()
-        }
-        shown = self.views.items()
-        return [
-            (titles[name], view) for name, view in shown if titles[name] and not view.unavailable()
-        ]
+        titled = ((self.tabs[name].title, view) for name, view in self.views.items())
+        return [(title, view) for title, view in titled if title and not view.unavailable()]
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._arrange()
+        return False
+
+    def _card(self, place: str) -> Card:
+        places = _LOWER if place in _LOWER else (place,)
+        tabs = {name: tab for name, tab in self.tabs.items() if tab.place in places}
+        return Card(self.session, tabs, self._choose, bare=place == "side")
+
+    def _is_wide(self, name: str) -> bool:
+        build = self.tabs[name].build
+        return bool(getattr(getattr(build, "func", build), "wide", False))
+
+    def _choose(self, name: str) -> None:
+        place, view = self.tabs[name].place, self.session.view
+        changes = {place: name}
+        if place in _LOWER:  # a wide view next door gives its room back
+            wide = (other for other in _LOWER if self._is_wide(getattr(view, other)))
+            changes = (
+                {other: getattr(Viewing(), other) for other in wide} | changes | {"lower": place}
+            )
+        self.session.look_at(**changes)
 
     def _order_tabs(self) -> None:
         """Qt would put a view that was built late, or a lesson's page, at the very end."""
@@ -164,31 +192,34 @@ class Workspace(QWidget):
                 QWidget.setTabOrder(first, second)
 
     def _arrange(self) -> None:
-        session, view, cards = self.session, self.session.view, self.cards
-        left = view.left if session.stage is None else "walk"
-        side = view.side if session.work.pins and session.stage is None else "step"
-        arranged = (
-            view.descent,
-            view.main,
-            left,
-            view.right,
-            side,
-            session.spec.penalty,
-            session.problem.data,
-            bool(session.work.pins),
+        session, view = self.session, self.session.view
+        walking = session.stage is not None
+        fronts = {
+            "main": view.main,
+            "left": "walk" if walking else view.left,
+            "right": view.right,
+            "side": view.side if session.work.pins and not walking else "step",
+        }
+        narrow = self.plots.testAttribute(
+            Qt.WidgetAttribute.WA_Resized
+        ) and self.plots.width() < session.look.px(560)
+        alone = next(
+            (p for p in _LOWER if self._is_wide(fronts[p])), view.lower if narrow else None
         )
-        if arranged == self._arranged:
+        offered = [
+            name
+            for name, tab in self.tabs.items()
+            if tab.title and (tab.offered() or name in fronts.values())
+        ]
+        if (fronts, alone, offered, view.descent) == self._arranged:
             return
-        self._arranged = arranged
-        cards["left"].buttons["likelihood"].setText(
-            tr("Cost") if view.descent else tr("Likelihood")
-        )
-        cards["main"].bring_up(view.main)
-        cards["side"].bring_up(side)
-        left_is_wide, right_is_wide = (
-            getattr(cards[place].bring_up(name), "wide", False)
-            for place, name in (("left", left), ("right", view.right))
-        )
+        self._arranged = fronts, alone, offered, view.descent
+        for place, card in self.cards.items():
+            if place in _LOWER:
+                card.buttons["likelihood"].setText(tr("Cost") if view.descent else tr("Likelihood"))
+            places = _LOWER if place == alone else (place,)
+            if shown := place not in _LOWER or alone in (None, place):
+                card.bring_up(fronts[place], [n for n in offered if self.tabs[n].place in places])
+            card.setHidden(not shown)
+        self._footer.setHidden(walking or (session.look.presenting and fronts["side"] == "race"))
         self._order_tabs()
-        cards["right"].setHidden(left_is_wide)
-        cards["left"].setHidden(right_is_wide and not left_is_wide)

@@ -222,7 +222,7 @@ class DataForm(Form):
     def _positives(self) -> list[Option]:
         options = [Option(name, name, self._icons[1]) for name in self._labels()]
         if 2 < len(options) <= MAX_CLASSES or self.session.spec.positive is None:
-            options.append(Option(None, tr("All {count} classes", count=len(options))))
+            options.append(Option(None, tr("Each of {count} classes", count=len(options))))
         return options
 
     def _negatives(self) -> list[Option]:

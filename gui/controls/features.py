@@ -80,7 +80,7 @@ class FeaturesForm(Form):
             "features", "", tr("Tick the columns to learn from."), self.list, sync=self._sync_list
         )
         self.controls["features:two"] = two = button(
-            tr("Two"), tr("Keep only the first two."), self._keep_two, "link"
+            tr("Only two"), tr("Keep only the first two."), self._keep_two, "link"
         )
         self.controls["features:categories"] = categories = menu_button(
             tr("As categories"),

@@ -70,7 +70,8 @@ class NewPointDialog(QDialog):
             predicted = names[point.predicted[0]]
             self.answer.setText(
                 tr(
-                    "Predicted: {name}. z = {z}, and the probability of {positive} is {h}.",
+                    "At step {step:,}: {name}. z = {z}, and the probability of {positive} is {h}.",
+                    step=session.snapshot.step.number,
                     name=predicted,
                     z=number(point.z[0]),
                     positive=names[1] if session.problem.binary else predicted,

@@ -88,6 +88,12 @@ class Figures(QWidget):
             status = tr("your θ")
         elif run.status and step == run.length:
             status = tr(STATUSES[run.status]) if run.problem.data.trained else ""
+            status *= run.schedule.online is None  # which has no end
+        elif not session.lineup.finished:
+            status = tr(
+                "computing, {share:.0%}",
+                share=session.lineup.reach(session.view.align) / max(session.span, 1),
+            )
         else:
             status = tr("learning") if step else tr("ready")
         self.status.setText(status)
@@ -112,7 +118,9 @@ class Figures(QWidget):
             facts.append((tr("On test rows"), against(snapshot.test_accuracy, data.baselines[1])))
         if problem.objective.penalises:
             facts.append((tr("With penalty"), number(sign * snapshot.value)))
-        facts.append((tr("Best possible"), best))
+        facts.append(
+            (tr("Best with it") if problem.objective.penalises else tr("Best possible"), best)
+        )
         step = snapshot.step
         epoch = float(run.schedule.epochs(step.number))
         where = tr(

@@ -83,7 +83,10 @@ class Parameters(QWidget):
         self._by_hand.setVisible(snapshot.by_hand)
         self.classes.setVisible(not problem.binary)
         if not problem.binary:
-            options = [Option(k, name[:20]) for k, name in enumerate(problem.data.classes)]
+            options = [
+                Option(k, tr("for {name}", name=name[:20]))
+                for k, name in enumerate(problem.data.classes)
+            ]
             self.classes.offer(options, shown.start // len(shown))
 
     def _choose_class(self, label: int) -> None:

@@ -24,10 +24,7 @@ class RacePanel(QWidget):
         self.grid = Grid(session.look, tr("Runs"))
         explained(
             self.grid,
-            tr(
-                "Click a kept run to give it the controls. “Near” is the epochs it needs to come "
-                "within 0.0001 of the best possible."
-            ),
+            tr("Click a kept run to give it the controls."),
         )
         self.grid.picked.connect(self._take_controls)
         self.align = Choice(lambda align: session.look_at(align=align), quiet=True)
@@ -38,7 +35,10 @@ class RacePanel(QWidget):
         )
         self.remove = menu_button(tr("Remove"), tr("Stop comparing a run."), self._removals)
         self.hint = label(tr("Keep a run, change a setting, and watch both."), "muted", wrap=True)
-        self.setLayout(down(self.hint, self.grid, across(self.align, None, self.remove), None))
+        self.footnote = label(tr("* Epochs to come within 0.0001 of the best."), "note", wrap=True)
+        self.setLayout(
+            down(self.hint, self.grid, self.footnote, across(self.align, None, self.remove), None)
+        )
         session.moved.connect(self.refresh)
 
     def refresh(self) -> None:
@@ -48,7 +48,7 @@ class RacePanel(QWidget):
         runs, sign = [snapshot.run for snapshot in snapshots], -1 if session.view.descent else 1
         racing = len(runs) > 1
         self.hint.setVisible(not racing)
-        for widget in (self.grid, self.align, self.remove):
+        for widget in (self.grid, self.footnote, self.align, self.remove):
             widget.setVisible(racing)
         if runs != self._named:
             self._named, self.names = list(runs), run_names(runs)
@@ -69,7 +69,7 @@ class RacePanel(QWidget):
                 Field(
                     "",
                     self.names.__getitem__,
-                    116,
+                    112,
                     left=True,
                     strong=True,
                     colour=session.look.run_colour,
@@ -79,8 +79,8 @@ class RacePanel(QWidget):
                     lambda row: number(sign * snapshots[row].log_likelihood),
                     58,
                 ),
-                Field(tr("right"), lambda row: percent(snapshots[row].accuracy), 46),
-                Field(tr("near"), near, 50),
+                Field(tr("correct"), lambda row: percent(snapshots[row].accuracy), 50),
+                Field(tr("near*"), near, 50),
             ],
             len(runs),
         )

@@ -10,7 +10,7 @@ from logitscope.gui.formula import Formula
 from logitscope.gui.grid import Field, Grid
 from logitscope.gui.language import tr
 from logitscope.gui.session import Session
-from logitscope.gui.widgets import across, button, down, explained, label
+from logitscope.gui.widgets import across, button, down, explained, framed, label
 from logitscope.gui.wording import parameter_symbol
 
 _COLUMNS = 3
@@ -37,8 +37,7 @@ class StepPanel(QWidget):
                 "same answer."
             ),
         )
-        self.which = label(role="note")
-        self.which.setMinimumWidth(1)
+        self.which = label(role="note", wrap=True)
         self.pagers = [
             explained(button(arrow, tip, partial(self._turn, by), "link"), tip, tip)
             for arrow, tip, by in (
@@ -47,19 +46,15 @@ class StepPanel(QWidget):
             )
         ]
         self.walk = button(
-            tr("Walk through this step"),
+            tr("Walk through ›"),
             tr("Follow one update from scores to the new θ, row by row."),
             self._walk,
+            "link",
         )
-        self.setLayout(
-            down(
-                self.formula,
-                across(self.which, None, *self.pagers, spacing=12),
-                self.grid,
-                self.walk,
-                None,
-            )
-        )
+        self.header = framed(across(None, self.walk))
+        which = across(self.which, *self.pagers, spacing=12)
+        which.setStretch(0, 1)
+        self.setLayout(down(self.formula, which, self.grid, None))
         session.moved.connect(self.refresh)
 
     def refresh(self) -> None:

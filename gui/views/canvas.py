@@ -129,9 +129,9 @@ class Canvas:
         edge: str = "card",
         width: float = 0.8,
     ) -> None:
-        look, painter, pixels = self.look, self.painter, self.pixels(places)
-        if not len(pixels):
+        if not len(places):
             return
+        look, painter, pixels = self.look, self.painter, self.pixels(places)
         size, width = size * look.zoom, width * look.zoom
         inside = look.colour(fill) if fill else QColor(0, 0, 0, 0)
         if look.as_vectors or len(pixels) == 1:

@@ -14,7 +14,11 @@ from logitscope.gui.wording import class_names, parameter_name
 
 
 def _odds(theta: float) -> str:
-    return short(np.exp(theta), 4) if abs(theta) < 700 else f"exp({short(theta, 4)})"
+    return (
+        short(np.exp(theta), 4 if abs(theta) > 0.01 else 8)
+        if abs(theta) < 700
+        else f"exp({short(theta, 4)})"
+    )
 
 
 class CoefficientsView(View):

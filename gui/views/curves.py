@@ -64,12 +64,19 @@ class TimeView(View):
         return None
 
     def items(self) -> Iterator[Item]:
-        look_at, view = self.session.look_at, self.session.view
+        look_at = self.session.look_at
         yield Item(
             tr("Time on a log scale"),
-            partial(look_at, log_steps=not view.log_steps),
-            view.log_steps,
+            partial(look_at, log_steps=not self.log_time),
+            self.log_time,
         )
+
+    @property
+    def log_time(self) -> bool:
+        """Unless the user has chosen: a long approach to the optimum would show as a right angle."""
+        session = self.session
+        long = session.run.spec.stop == "convergence" and session.run.span > 1500
+        return long if session.view.log_steps is None else session.view.log_steps
 
     @property
     def by_epochs(self) -> bool:
@@ -77,13 +84,15 @@ class TimeView(View):
 
     def times(self, run: Run, steps: Indices | int) -> Floats:
         times = run.schedule.epochs(steps) if self.by_epochs else np.asarray(steps, dtype=float)
-        return np.log10(1 + times) if self.session.view.log_steps else times
+        return np.log10(1 + times) if self.log_time else times
 
     def draw(self) -> None:
         session, look = self.session, self.look
         runs = [snapshot.run for snapshot in session.snapshots]
         # A growing curve is redrawn a hundred times in all, not once a frame.
         growth = [(run, run.status, 100 * run.length // max(run.limit, 1)) for run in runs]
+        if self.is_new("data", session.problem.source, session.run.spec.features):
+            self.plot.forget_frame()
         if self.is_new("curves", growth, session.view, session.positions):
             self._draw_curves(runs)
         dots = [(float(self.times(run, step)), y, colour) for run, step, y, colour in self.dots()]
@@ -118,9 +127,7 @@ class TimeView(View):
         self._curves.draw(draw)
 
     def label_axes(self, up: str, log: bool = False) -> None:
-        self.plot.set_scales(
-            "log1p" if self.session.view.log_steps else "linear", "log" if log else "linear"
-        )
+        self.plot.set_scales("log1p" if self.log_time else "linear", "log" if log else "linear")
         across = tr("Epoch") if self.by_epochs else tr("Step")
         sampled = any(
             s.run.length >= len(s.run.trace.steps) + s.run.length // 2
@@ -135,7 +142,7 @@ class TimeView(View):
     def _seek(self, place: Floats) -> None:
         session = self.session
         time = max(float(np.clip(place[0], *self.plot.corners[:, 0])), 0.0)
-        time = 10**time - 1 if session.view.log_steps else time
+        time = 10**time - 1 if self.log_time else time
         session.seek(round(time * session.run.schedule.per_epoch if self.by_epochs else time))
 
 

@@ -31,8 +31,8 @@ class DataView(View):
         self.plot = plot = Plot(self.look, tr("Data and decision boundary"), zoomable=True)
         self.boundary = Boundary(session, plot)
         self.overlays = Overlays(session, plot, self.boundary)
-        self._remarks = plot.layer()
         self.points = Points(session, plot)
+        self._remarks = plot.layer()
         self.hands = Hands(session, plot, self.boundary, self.points)
 
         self.tool = Choice(lambda tool: session.look_at(tool=tool), quiet=True)
@@ -104,7 +104,9 @@ class DataView(View):
         if many == 1:
             return CurvePlane(problem.data)
         usable = many > 2 and chosen is not None and max(chosen) < many and chosen[0] != chosen[1]
-        return FeaturePlane(problem.data, *(chosen if usable and chosen else (0, 1)))
+        return FeaturePlane(
+            problem.data, *(chosen if usable and chosen else problem.data.first_axes)
+        )
 
     def _places(self, rows: Indices) -> Floats:
         return self.plane.places(self.session.problem, self.session.snapshot.scores, rows)
@@ -138,6 +140,8 @@ class DataView(View):
         snapshot, new = session.snapshot, session.new_rows
         if not session.problem.data.trained:
             notice = tr("Click to add points; right-click for the other class.")
+        elif not snapshot.theta.any() and isinstance(self.plane, ScorePlane):
+            notice = tr("θ = 0: every score is 0, so every point is a tie.")
         elif not snapshot.theta.any():
             notice = tr("θ = 0: no boundary yet, and every point is a tie.")
         elif not self.boundary.lines and not self.boundary.gliding:
@@ -159,7 +163,7 @@ class DataView(View):
     def _explain(self) -> None:
         session, plane = self.session, self.plane
         problem, names = session.problem, session.problem.data.names
-        titles, about = (names[plane.across], names[plane.up]), ""
+        titles, about, hint = (names[plane.across], names[plane.up]), "", ""
         if isinstance(plane, ScorePlane):
             titles = tr("Score z = θᵀx"), tr("Main remaining direction")
             about = tr("Every feature is in z, so the boundary is exact.")
@@ -176,12 +180,13 @@ class DataView(View):
                 "so one can look on the wrong side; the rings tell the truth."
             )
         elif problem.data.is_plane and (self.hands.tool != "look" or problem.is_straight_in_plane):
-            about = "" if self.look.presenting else tr(TOOLS[self.hands.tool][1])
+            hint = "" if self.look.presenting else tr(TOOLS[self.hands.tool][1])
         skewed = "normal" in self.overlays.shown and not self._equal(self.plot.corners)
         self.plot.set_titles(*titles)
         self.say(
             tr("The axes’ scales differ, so w does not look perpendicular.") if skewed else about,
             self.points.sample_note(),
+            hint=hint,
         )
         ink = "accent" if len(session.snapshots) > 1 else "text"
         line = f"h = {short(session.view.threshold)}" if problem.binary else tr("boundary")
@@ -220,7 +225,11 @@ class DataView(View):
         self.overlay_menu.setVisible(bool(self.overlays.offered) and session.shows("overlays"))
 
     def _choose_axis(self, axis: int, feature: int | None) -> None:
-        axes = (0, 1) if self._by_score() else (self.plane.across, self.plane.up)
+        axes = (
+            self.session.problem.data.first_axes
+            if self._by_score()
+            else (self.plane.across, self.plane.up)
+        )
         self.session.look_at(
             slice=None if feature is None else placed(axes, axis, feature), zoom=None
         )

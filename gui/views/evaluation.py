@@ -19,6 +19,7 @@ from logitscope.gui.views.view import View
 from logitscope.gui.widgets import Choice, Option, Slider, across, explained, framed, label
 from logitscope.gui.wording import class_names
 
+_NAMES_SHARE = 0.44  # of the matrix's width
 _UNIT = np.array([[-0.05, -0.05], [1.05, 1.05]])
 
 
@@ -97,7 +98,7 @@ class EvaluationView(View):
             self.judged.setVisible(bool(data.tested))
             for widget in (self.threshold, self._threshold_text, self.roc, self.pr):
                 widget.setVisible(binary)
-            for at, stretch in enumerate((10, 6, 10, 10) if binary else (3, 2, 0, 0)):
+            for at, stretch in enumerate((11, 6, 9, 9) if binary else (3, 2, 0, 0)):
                 self._row.setStretch(at, stretch)
             self.say(
                 tr("Positive class: {name}.", name=class_names(session.problem)[1])
@@ -165,7 +166,7 @@ class EvaluationView(View):
         count = len(self.verdict.matrix) if self.verdict else 2
         row, column = (1 - actual, 1 - predicted) if count == 2 else (actual, predicted)
         area = self.matrix.box.rect()
-        area = area.adjusted(area.width() * 0.36, self.look.px(32), 0, 0)
+        area = area.adjusted(area.width() * _NAMES_SHARE, self.look.px(32), 0, 0)
         width, height = area.width() / count, area.height() / count
         return QRectF(area.left() + column * width, area.top() + row * height, width, height)
 
@@ -177,25 +178,26 @@ class EvaluationView(View):
         def write(box: QRectF, text: str, colour: str, side: Qt.AlignmentFlag) -> None:
             if box.height() > look.px(10):
                 painter.setPen(look.colour(colour))
-                text = painter.fontMetrics().elidedText(
-                    text, Qt.TextElideMode.ElideRight, int(box.width())
-                )
+                text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()))
                 painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter, text)
 
         centre, right = Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignRight
-        left = canvas.area.width() * 0.36
+        left, metrics = canvas.area.width() * _NAMES_SHARE, painter.fontMetrics()
         write(QRectF(left, 0, canvas.area.width() - left, line), tr("predicted"), "muted", centre)
         write(QRectF(0, line, left - 5, line), tr("actual"), "muted", right)
+        # A class's marker heads its row and its column; only the row has room for its name too.
+        in_pixels = Canvas(painter, look, canvas.area, lambda places: places)
         for k, name in enumerate(names):
-            own = self.cell(k, k)
-            write(QRectF(own.left(), line, own.width(), line), name, "text", centre)
-            write(QRectF(0, own.top(), left - 5, own.height()), name, "text", right)
+            own, (colour, shape) = self.cell(k, k), look.class_style(k, len(names))
+            heads = [(own.center().x(), 1.5 * line), (left - line / 2, own.center().y())]
+            in_pixels.markers(heads, shape, min(10, own.height() / look.zoom), colour)
+            write(QRectF(0, own.top(), left - line, own.height()), name, "text", right)
         for (actual, predicted), count in np.ndenumerate(matrix):
             box = self.cell(actual, predicted).adjusted(1, 1, -1, -1)
             share = count / max(matrix[actual].sum(), 1)
             colour = ("good" if actual == predicted else "bad") if count else "muted"
             painter.fillRect(box, look.blend(colour, 0.07 + 0.33 * share))
-            write(box, f"{count:,}", "text", centre)
+            write(box.adjusted(-1, -1, 1, 1), f"{count:,}", "text", centre)
 
     def _pick(self, place: Floats, adding: bool) -> None:
         verdict, session = self.verdict, self.session

@@ -193,7 +193,7 @@ class Hands(QObject):
         problem, w = session.problem, session.snapshot.own_theta[-2:]
         pivot = held[0].mean(axis=0) if problem.spec.intercept else np.zeros(2)
         slides = problem.spec.intercept and 0.33 < held[1] < 0.67
-        score = float(logit(session.view.threshold))
+        score = logit(session.view.threshold)
 
         def drag(to: Floats) -> None:
             if slides:

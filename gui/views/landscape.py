@@ -61,7 +61,10 @@ class LandscapeView(View):
         problem, chosen = self.session.problem, self.session.view.parameters
         if chosen and max(chosen) < len(problem.terms) and chosen[0] != chosen[1]:
             return chosen
-        return (1, 2) if problem.spec.intercept and len(problem.terms) > 2 else (0, 1)
+        if len(problem.data.names) < 2:
+            return 0, 1
+        across, up = problem.data.first_axes
+        return problem.terms.index((across,)), problem.terms.index((up,))
 
     @property
     def pair(self) -> Pair:

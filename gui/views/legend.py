@@ -44,16 +44,17 @@ def class_icon(look: Look, label: int, classes: int) -> QIcon:
 
 
 class Legend(QWidget):
-    def __init__(self, look: Look, to_the_right: bool) -> None:
+    def __init__(self, look: Look, to_the_right: bool, longest: int = 170) -> None:
         super().__init__()
         self._look, self._to_the_right = look, to_the_right
         self._metrics = QFontMetrics(look.font("small"))
+        self._longest = look.px(longest)
         self.keys: list[Key] = []
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def show_keys(self, keys: list[Key]) -> None:
-        elide, most = self._metrics.elidedText, self._look.px(170)
-        keys = [k._replace(text=elide(k.text, Qt.TextElideMode.ElideRight, most)) for k in keys]
+        elide, most = self._metrics.elidedText, self._longest
+        keys = [k._replace(text=elide(k.text, Qt.TextElideMode.ElideMiddle, most)) for k in keys]
         if keys != self.keys:
             self.keys = keys
             self.setAccessibleName(", ".join(key.text for key in keys))

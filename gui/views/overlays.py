@@ -112,7 +112,7 @@ class Overlays:
     def draw_live(self, points: Points) -> None:
         shown, stage = self.shown, self.session.stage
         drawings = [self._contours()] if "contours" in shown else []
-        if "normal" in shown and self.boundary.lines:
+        if "normal" in shown and self.boundary.lines and self.session.snapshot.theta[-2:].any():
             drawings.append(self._normal())
         if "pulls" in shown:
             drawings.append(self._pulls(points))

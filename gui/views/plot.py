@@ -29,6 +29,12 @@ def box_round(places: Floats, margin: float = 0.06) -> Floats:
     return np.array([low - air, high + air])
 
 
+def _count(steps: float) -> str:
+    """Short enough for the last label to fit."""
+    size, suffix = (1e6, "M") if steps > 999_999 else (1e3, "k") if steps > 999.9 else (1, "")
+    return short(steps / size, 4) + suffix
+
+
 class _Axis(pg.AxisItem):
     def __init__(self, side: str, look: Look) -> None:
         super().__init__(side, pen=look.pen("outline"), textPen=look.pen("muted"), maxTickLength=4)
@@ -55,9 +61,13 @@ class _Axis(pg.AxisItem):
         return [(spacing, ticks)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
-        if self.kind != "linear":
-            return [short(10**value - (self.kind == "log1p"), 4) for value in values]
+        if self.kind == "log":
+            return [short(10**value, 4) for value in values]
+        if self.kind == "log1p":
+            return [_count(10**value - 1) for value in values]
         largest = max(map(abs, values), default=0.0)
+        if self.whole and largest >= 10_000:
+            return [_count(value) for value in values]
         if spacing >= 1e-4 and largest < 1e6:
             decimals = max(-floor(log10(spacing) + 1e-9), 0)
             return [f"{value:,.{decimals}f}".replace("-", "−") for value in values]
@@ -144,10 +154,11 @@ class Plot(pg.GraphicsView):
                 room = (
                     int(self.box.width()) + self.look.px(32)
                     if axis is self.x_axis
-                    else self.height() - self.look.px(12)
+                    else int(self.box.height()) + self.look.px(14)
                 )
                 title = metrics.elidedText(title, Qt.TextElideMode.ElideRight, max(room, 60))
                 axis.setLabel(html.escape(title), color=self.look.colour("muted").name())
+                axis.resizeEvent()  # which centres the title
 
     def set_scales(self, across: Scale, up: Scale) -> None:
         if (across, up) != (self.x_axis.kind, self.y_axis.kind):
@@ -182,11 +193,11 @@ class Plot(pg.GraphicsView):
         self._framed = None
 
     def to_pixels(self, places: Floats) -> Floats:
-        return (places - self._top_left) / self._pixel_down
+        return np.asarray((places - self._top_left) / self._pixel_down)
 
     def place_at(self, position: QPointF) -> Floats:
         inside = position - self.box.scenePos()
-        return self._top_left + self._pixel_down * (inside.x(), inside.y())
+        return np.asarray(self._top_left + self._pixel_down * (inside.x(), inside.y()))
 
     def position_of(self, place: Floats) -> QPointF:
         return QPointF(*self.to_pixels(place)) + QPointF(self.box.scenePos())
@@ -229,7 +240,7 @@ class Plot(pg.GraphicsView):
         ticks = axis.tickValues(bottom, top, 200)
         texts = [text for spacing, values in ticks for text in axis.tickStrings(values, 1, spacing)]
         widest = max(map(metrics.horizontalAdvance, ["−0.0", *texts]))
-        axis.setWidth(widest + self.look.px(26))
+        axis.setWidth(widest + self.look.px(29))
 
     def _resized(self) -> None:
         if any(self._titles[:2]):

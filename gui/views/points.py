@@ -17,6 +17,7 @@ from logitscope.gui.views.plot import Plot
 from logitscope.gui.wording import class_names
 
 Placing = Callable[[Indices], Floats]
+_MANY_RINGS = 120
 _REACH = 11  # pixels
 
 
@@ -43,9 +44,32 @@ class Points(QObject):
         return self.rows
 
     def place(self, placing: Placing, still: bool) -> None:
-        data, look, rows = self.session.problem.data, self.session.look, self.follow_data()
-        places, size = placing(rows), self._size
-        self._placing, self.places = placing, places
+        rows = self.follow_data()
+        self._placing, self.places = placing, placing(rows)
+        self._markers.keep(still)
+        self._markers.draw(self._drawing(rows, self.places))
+
+    def judge(self) -> None:
+        """Ring the points that the model gets wrong, and light up those that this step used."""
+        session, size = self.session, self._size
+        # At θ = 0 every point is a tie, and ringing a whole class would only hide it.
+        is_wrong = ~session.snapshot.right[self.rows] & session.snapshot.theta.any()
+        wrong = self.places[is_wrong]
+        # Drawn again on top, so that a ring never seems to be round a point that hides them.
+        on_top = self._drawing(self.rows[is_wrong], wrong)
+        used = self._placing(session.rows_used[:MAX_POINTS])
+        reach, width = (1.85, size / 8) if len(wrong) < _MANY_RINGS else (1.6, size / 14)
+
+        def draw(canvas: Canvas) -> None:
+            canvas.markers(wrong, "o", size * reach, None, "bad", width)
+            on_top(canvas)
+            canvas.markers(used, "o", size * 2 + 6, None, "accent", 2.6)
+
+        self._rings.draw(draw)
+        self.mark()
+
+    def _drawing(self, rows: Indices, places: Floats) -> Callable[[Canvas], None]:
+        data, look, size = self.session.problem.data, self.session.look, self._size
         labels, tested = data.rows.labels[rows], rows >= data.trained
 
         def draw(canvas: Canvas) -> None:
@@ -56,22 +80,7 @@ class Points(QObject):
                 canvas.markers(places[own & ~tested], shape, size, colour)
                 canvas.markers(places[own & tested], shape, size * 0.8, "card", colour, size / 7)
 
-        self._markers.keep(still)
-        self._markers.draw(draw)
-
-    def judge(self) -> None:
-        """Ring the points that the model gets wrong, and light up those that this step used."""
-        session, size = self.session, self._size
-        # At θ = 0 every point is a tie, and ringing a whole class would only hide it.
-        wrong = self.places[~session.snapshot.right[self.rows] & session.snapshot.theta.any()]
-        used = self._placing(session.rows_used[:MAX_POINTS])
-
-        def draw(canvas: Canvas) -> None:
-            canvas.markers(wrong, "o", size * 1.85, None, "bad", size / 8)
-            canvas.markers(used, "o", size * 2 + 6, None, "accent", 2.6)
-
-        self._rings.draw(draw)
-        self.mark()
+        return draw
 
     def mark(self) -> None:
         session, size = self.session, self._size

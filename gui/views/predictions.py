@@ -138,15 +138,15 @@ class PredictionsView(View):
             return short(table.values[order[row], feature], 7)
 
         fields = [
-            Field(tr("row"), row_name, 70, colour=lambda row: "muted"),
-            Field("z", lambda row: number(table.z[order[row]]), 72),
-            Field("h", lambda row: number(table.probability[order[row]]), 72, strong=True),
-            Field(tr("predicted"), lambda row: names[table.predicted[order[row]]], 100, left=True),
+            Field(tr("row"), row_name, 60, colour=lambda row: "muted"),
+            Field("z", lambda row: number(table.z[order[row]]), 64),
+            Field("h", lambda row: number(table.probability[order[row]]), 64, strong=True),
+            Field(tr("predicted"), lambda row: names[table.predicted[order[row]]], 92, left=True),
         ]
         if actual is not None:
             words, right = (tr("wrong"), tr("right")), snapshot.right
             fields += [
-                Field(tr("actual"), lambda row: names[actual[order[row]]], 100, left=True),
+                Field(tr("actual"), lambda row: names[actual[order[row]]], 92, left=True),
                 Field(
                     tr("result"),
                     lambda row: words[int(right[order[row]])],
@@ -155,7 +155,7 @@ class PredictionsView(View):
                     colour=lambda row: "good" if right[order[row]] else "bad",
                 ),
             ]
-        fields += [Field(name, partial(value, j), 96) for j, name in enumerate(problem.data.names)]
+        fields += [Field(name, partial(value, j), 84) for j, name in enumerate(problem.data.names)]
         self.grid.fill(fields, len(order))
         self.say(
             tr("{count:,} listed.", count=len(order)),

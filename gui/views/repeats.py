@@ -104,9 +104,12 @@ class RepeatsView(View):
             )
         self.refresh()
 
-    def _arrived(self, results: list[Repeat]) -> None:
-        self.results = results
-        self.refresh()
+    def _arrived(self, news: list[Repeat] | float) -> None:
+        if isinstance(news, list):
+            self.results = news
+            self.refresh()
+        elif len(self.results) < 2:
+            self.say(tr("computing, {share:.0%}", share=news))
 
     def _open(self, place: Floats) -> None:
         if 0 <= (seed := round(place[0])) < len(self.results):

@@ -4,7 +4,7 @@ import numpy as np
 
 from logitscope.engine.arrays import Floats, Indices
 from logitscope.engine.digits import short
-from logitscope.engine.models import logit, sigmoid
+from logitscope.engine.models import logit
 from logitscope.gui.language import tr
 from logitscope.gui.session import Session
 from logitscope.gui.views.canvas import Canvas
@@ -55,7 +55,7 @@ class SigmoidView(View):
 
     def _heights(self, z: Floats, y: Floats) -> Floats:
         model = self.session.problem.model
-        return -model.log_likelihoods(z, y) if self.session.view.costs else sigmoid(z)
+        return -model.log_likelihoods(z, y) if self.session.view.costs else model.probability(z)
 
     def _places(self, rows: Indices) -> Floats:
         z, labels = self.session.snapshot.scores[rows], self.session.problem.data.rows.labels

@@ -21,6 +21,8 @@ class View(QWidget):
         super().__init__()
         self.session, self.look = session, session.look
         self.legend = Legend(self.look, to_the_right=self.legend_on_top)
+        self.header = self.legend if self.legend_on_top else None
+        self.facts = ""  # the caption, less any hint about the mouse
         self.caption = label(role="note", wrap=True)
         self._reason = label(role="muted", wrap=True)
         self._reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -77,8 +79,9 @@ class View(QWidget):
         self._keys[name] = key
         return True
 
-    def say(self, *sentences: str) -> None:
-        self.caption.setText(" ".join(filter(None, sentences)))
+    def say(self, *sentences: str, hint: str = "") -> None:
+        self.facts = " ".join(filter(None, sentences))
+        self.caption.setText(f"{hint} {self.facts}".strip())
         self.caption.setVisible(self.legend_on_top or any(sentences))
 
     def lane(self, name: str = "") -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt
 
 from logitscope.engine.digits import number, subscript
@@ -51,8 +52,7 @@ STAGES = (
         translatable("Update"),
         "data",
         translatable(
-            "θ moves by the rule on the right, and the boundary moves with it, from the dashed "
-            "line to the solid one."
+            "θ moves by the rule on the right, and the boundary with it. Any old boundary is dashed."
         ),
     ),
 )
@@ -77,8 +77,9 @@ class WalkView(View):
         self.totals.horizontalHeader().hide()
         self.totals.setFixedHeight(self.look.px(20))
         self.totals.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        for grid in (self.grid, self.totals):
-            grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.totals.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.totals.setStyleSheet("QTableView { margin-right: 8px }")  # the other's scroll bar
         self.grid.horizontalScrollBar().valueChanged.connect(
             self.totals.horizontalScrollBar().setValue
         )
@@ -86,7 +87,9 @@ class WalkView(View):
         self.grid.is_marked = lambda row: (
             session.hovered is not None and self._point(row) == session.hovered
         )
-        self.next = button(tr("Next ›"), tr("Go on to the next stage."), self._advance, "link")
+        self.next = button(
+            tr("Next stage ›"), tr("Go on to the next stage."), self._advance, "link"
+        )
         self.done = button(
             tr("Close"), tr("Leave the walk."), lambda: session.seek(session.cursor), "quiet"
         )
@@ -167,6 +170,8 @@ class WalkView(View):
         totals.append(
             Field("", lambda r: tr("sum = g") if stage >= 3 else "", fields[-1].width, strong=True)
         )
+        cancelled = np.abs(workings.sums) < 1e-14 * np.abs(workings.sums).max()
+        sums = np.where(cancelled, 0.0, workings.sums)
         divisor = "" if workings.weight == 1 else f" / {count:,}"
         for term in range(min(len(problem.terms), _MOST_TERMS)):
             title = f"({error})x{subscript(term + (not problem.spec.intercept))}{divisor}"
@@ -175,7 +180,7 @@ class WalkView(View):
                     title, partial(share, term), 3, number(sign * workings.penalty[term], 6), 108
                 )
             )
-            total = number(sign * workings.sums[term], 6) if stage >= 3 else ""
+            total = number(sign * sums[term], 6) if stage >= 3 else ""
             totals.append(Field("", [total].__getitem__, 108, strong=True))
         self.grid.fill(fields, count + penalised)
         self.totals.fill(totals, 1)

@@ -2,10 +2,15 @@
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 from scipy.optimize import linprog
 
+from logitscope.engine.defaults import default_spec
 from logitscope.engine.jobs import finish
+from logitscope.engine.run import completed_run
 from logitscope.engine.separation import separating_direction
+from logitscope.engine.spec import Source
+from logitscope.engine.tables.table import Column, Table
 from tests.engine.making import noisy, posed, table_of, trained
 
 
@@ -94,3 +99,17 @@ def test_separation_that_newton_passes_in_one_stride(rows, features, seed, multi
     x, y = noisy(rows, features, 3, seed)
     assert true_separation(np.insert(x, 0, 1, axis=1), y, multiclass) == "quasi"
     assert posed(table_of(x, y), multiclass=multiclass).optimum.separation == "quasi"
+
+
+@pytest.mark.parametrize("scale", ["none", "standard"])
+@pytest.mark.parametrize("wild", [999_999_999, 1e12])
+def test_a_wild_value_on_its_own_side_leaves_the_fit_of_the_rest(wild, scale):
+    random = np.random.default_rng(0)
+    y = np.arange(300) % 2.0
+    x = random.normal(size=(300, 2)) + y[:, None]
+    expected = sm.Logit(y[:-1], sm.add_constant(x[:-1])).fit(disp=0).params
+    x[-1, 0] = wild
+    table = Table("t", (Column("a", x[:, 0]), Column("b", x[:, 1]), Column("y", y)), "y")
+    run = completed_run(Source(table), default_spec(table).but(optimizer="newton", scale=scale))
+    assert run.status == "converged"
+    assert run.problem.scaling.unscale(run.trace.thetas[-1]) == pytest.approx(expected, abs=1e-4)

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
     QMessageBox,
     QPushButton,
 )
+from shiboken6 import isValid
 
 from logitscope.engine.digits import number
 from logitscope.engine.jobs import finish
@@ -137,6 +138,8 @@ class Monkey:
                 self.user.scroll(plot, places[0], self.random.choice([-3, 3]))
             elif np.all((places >= low) & (places <= high)):
                 self.user.point_at(plot, places[0])
+                if not isValid(plot) or not plot.isVisible():  # a late result has changed the view
+                    return
                 self.user.drag(plot, *places, button=self.random.choice([LEFT, LEFT, RIGHT]))
 
     def type(self):
@@ -176,8 +179,8 @@ class Monkey:
         if not views:
             return
         view = self.random.choice(views)
-        exports = [lambda: exporter.png(view), lambda: exporter.svg(view), exporter.copy_python]
-        exports += [lambda: exporter.gif(view)] + [exporter.history] * (
+        exports = [lambda: exporter.png([view]), lambda: exporter.svg([view]), exporter.copy_python]
+        exports += [lambda: exporter.gif([view])] + [exporter.history] * (
             self.user.session.span < 5000
         )
         self.did("export", at := self.random.randrange(len(exports)), type(view).__name__)

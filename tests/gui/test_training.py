@@ -1,5 +1,7 @@
 """Play, step, scrub and change settings, as a student does."""
 
+import time
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
@@ -192,6 +194,22 @@ def test_a_late_result_never_replaces_a_newer_one(user):
     user.patient = True
     user.settle()
     assert (user.session.run.length, user.session.run.schedule.rate) == (30, 0.2)
+
+
+def test_a_slow_change_can_be_cancelled(user, monkeypatch):
+    def endless(*_):
+        while True:
+            time.sleep(0.001)
+            yield None
+
+    monkeypatch.setattr("logitscope.engine.lineup.pose", endless)
+    user.patient = False
+    user.choose("scale", "standard")
+    user.until(lambda: user.notice)
+    assert user.status == "recomputing…"
+    user.patient = True
+    user.click(user.desk.notices.closer)
+    assert (user.control("scale").currentText(), user.status) == ("Unscaled", "ready")
 
 
 def test_the_window_answers_and_closes_in_mid_run(user):

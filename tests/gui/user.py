@@ -110,13 +110,14 @@ class User:
         self.pick(self.window.menus, *titles)
 
     def tab(self, name):
-        card = next(card for card in self.workspace.cards.values() if name in card.tabs)
-        if not card.isVisible():  # a wide view covers it
-            for place, narrow in (("left", "likelihood"), ("right", "landscape")):
-                if (other := self.workspace.cards[place]) is not card:
-                    self.click(other.buttons[narrow])
-        self.click(card.buttons[name])
-        return card.views[name]
+        cards = self.workspace.cards
+        home = cards[self.workspace.tabs[name].place]
+        card = home if home.isVisible() else cards["left" if home is cards["right"] else "right"]
+        if card.list.isVisible():
+            self.choose(card.list, name)
+        else:
+            self.click(card.buttons[name])
+        return home.views[name]
 
     def files(self, *paths):
         """What the next file dialogs answer."""

@@ -1,0 +1,52 @@
+"""Writing PNG and GIF files from plain pixels."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from logitscope.engine.files import replacing
+from logitscope.engine.jobs import Job
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+_FRAME_MS = 80
+_LAST_FRAME_MS = 1500
+
+
+class Pixels(NamedTuple):
+    width: int
+    height: int
+    data: bytes  # blue, green, red and a spare byte for each, as Qt holds them
+
+    def picture(self) -> "Image.Image":
+        from PIL import Image  # which only an export needs
+
+        return Image.frombuffer("RGB", (self.width, self.height), self.data, "raw", "BGRX", 0, 1)
+
+
+def write_bytes(path: Path, content: bytes) -> Job[None]:
+    with replacing(path) as file:
+        file.write(content)
+        yield None  # the last chance to cancel
+
+
+def write_png(path: Path, pixels: Pixels) -> Job[None]:
+    with replacing(path) as file:
+        pixels.picture().save(file, "PNG")
+        yield None
+
+
+def write_gif(path: Path, frames: list[Pixels]) -> Job[None]:
+    from PIL import Image
+
+    pictures = []
+    for frame in frames:
+        # A palette for each frame: Pillow fits a shared one too coarsely for pale shading.
+        pictures.append(frame.picture().quantize(255, Image.Quantize.FASTOCTREE))
+        yield 0.5 + 0.45 * len(pictures) / len(frames)
+    durations = [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
+    with replacing(path) as file:
+        pictures[0].save(
+            file, "GIF", save_all=True, append_images=pictures[1:], duration=durations, loop=0
+        )
+        yield None

@@ -1,0 +1,50 @@
+"""Make the pictures in docs/images with the program itself. Needs a display, or xvfb-run."""
+
+import os
+import tempfile
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtWidgets import QApplication
+
+from logitscope.gui.window import Window
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+
+
+def rest(window: Window) -> None:
+    while True:
+        loop = QEventLoop()
+        QTimer.singleShot(500, loop.quit)
+        loop.exec()
+        if not window.session.worker.lanes and not window.session.filming:
+            return
+
+
+def main() -> None:
+    application = QApplication([])
+    application.setStyle("Fusion")
+    window = Window()
+    window.desk.preferences.set_look("theme", "light")
+    window.desk.preferences.set_look("language", "en")
+    window.resize(1440, 880)
+    window.show()
+    session = window.session
+    petals = {"positive": "virginica", "features": ("Petal length", "Petal width")}
+    start = {"start": "typed", "typed": (-4.5, -1.2, 6.2), "limit": 120}
+    session.change(None, 14, scale="standard", rate=2.0, **petals, **start)
+    session.look_at(overlays=("best",))
+    rest(window)
+    window.grab().save(str(IMAGES / "window.png"))
+
+    window.resize(1280, 720)
+    rest(window)
+    window.desk.prompts.file_to_save = lambda title, name: IMAGES / "learning.gif"
+    window.desk.exporter.gif([*window.workspace.views.values()])
+    rest(window)
+    window.close()
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as os.environ["LOGITSCOPE_HOME"]:
+        main()
