@@ -20,7 +20,8 @@ from logitscope.engine.arrays import Floats, Indices
 
 def sigmoid(z: Floats) -> Floats:
     """Right to the last digit at both ends: where exp overflows to ∞, this gives the 0 it should."""
-    return 1 / (1 + np.exp(-z))
+    h: Floats = 1 / (1 + np.exp(-z))
+    return h
 
 
 def log_sigmoid(z: Floats) -> Floats:

@@ -105,7 +105,7 @@ class Objective:
 
     def without_dust(self, theta: Floats) -> Floats:
         """For display: 0 in place of a θ that is only the rounding error of a sum that cancels."""
-        effects = np.abs(theta) * np.sqrt(self.second_moments.diagonal())
+        effects = np.abs(theta) * np.hypot(self.standard[0].centre, self.spreads)
         # Small beside the rest is not enough: a huge column's effect can dwarf a real θ.
         is_dust = (effects < 1e-14 * effects.max()) & (np.abs(theta) < 1e-14)
         return np.where(is_dust, 0.0, theta)

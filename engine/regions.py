@@ -1,11 +1,21 @@
 """A model's verdict over a stretch of a plane: who wins where, how surely, and the borders."""
 
+from typing import Any
+
 import numpy as np
-from contourpy import LineType, contour_generator
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from logitscope.engine.arrays import Floats, Indices
 from logitscope.engine.planes import Plane
 from logitscope.engine.problem import Problem
+
+_PLAIN: dict[str, Any] = {
+    "corner_mask": False,
+    "line_type": LineType.Separate,
+    "fill_type": FillType.OuterOffset,
+    "quad_as_tri": False,
+    "z_interp": ZInterp.Linear,
+}
 
 
 class Regions:
@@ -16,6 +26,8 @@ class Regions:
             np.linspace(low, high, count) for low, high, count in zip(*corners, size, strict=True)
         )
         self.shape = len(self.ys), len(self.xs)
+        self._indices = np.indices(self.shape, dtype=float)[::-1]
+        self._unmasked = np.zeros(self.shape, dtype=bool)
         self.scores = plane.field(np.stack(np.meshgrid(self.xs, self.ys), axis=-1).reshape(-1, 2))
 
     @property
@@ -45,7 +57,10 @@ class Regions:
     def _zeros(self, values: Floats) -> list[Floats]:
         if not values.min() < 0 < values.max():
             return []
-        contours = contour_generator(z=values.reshape(self.shape), line_type=LineType.Separate)
+        # Made directly, since contour_generator spends longer looking for NaN than on a short line.
+        contours = SerialContourGenerator(
+            self._indices[0], self._indices[1], values.reshape(self.shape), self._unmasked, **_PLAIN
+        )
         origin = np.array([self.xs[0], self.ys[0]])
         cell = np.array([self.xs[1], self.ys[1]]) - origin
         return [origin + cell * _straightened(np.asarray(line)) for line in contours.lines(0)]

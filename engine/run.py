@@ -49,6 +49,7 @@ class Run:
         self.schedule = Schedule(self.optimizer, spec, problem.data.online)
         first = Step.first(self._start())
         self.history = History(first, partial(train, self.optimizer, self.schedule))
+        self.first_slope = float(np.linalg.norm(problem.objective.slope(first.theta))) or 1.0
         self.limit = self._limit()
         self.trace = self._measure([first])
         self.status: Status | None = None  # None until the run has ended

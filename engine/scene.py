@@ -7,6 +7,7 @@ import msgspec
 import numpy as np
 from msgspec import Meta, Struct
 
+from logitscope.engine.arrays import Floats
 from logitscope.engine.features import matched
 from logitscope.engine.files import replacing
 from logitscope.engine.messages import InputError
@@ -69,7 +70,7 @@ class _SavedColumn(Struct, forbid_unknown_fields=True):
     name: str
     role: Role
     levels: tuple[str, ...] | None
-    values: list[float | None]
+    values: msgspec.Raw  # a list of numbers, with null for a missing one
 
 
 class _SavedTable(Struct, forbid_unknown_fields=True):
@@ -153,16 +154,24 @@ def _by_name(spec: Spec, table: Table) -> Spec:
 def _saved(table: Table, kept: set[str]) -> _SavedTable:
     columns = [column for column in table.columns if column.name.casefold() in kept]
     name = table.name.encode(errors="replace").decode()  # a file's name need not be Unicode
-    # msgspec writes NaN as null.
     return _SavedTable(
         name,
-        [_SavedColumn(c.name, c.role, c.levels, c.values.tolist()) for c in columns],
+        [_SavedColumn(c.name, c.role, c.levels, _as_json(c.values)) for c in columns],
         table.has_header,
     )
 
 
+def _as_json(values: Floats) -> msgspec.Raw:
+    """A block at a time, so that a window gets its turn in between. msgspec writes NaN as null."""
+    blocks = np.array_split(values, len(values) // 50_000 + 1)
+    return msgspec.Raw(b"[%b]" % b",".join(msgspec.json.encode(b.tolist())[1:-1] for b in blocks))
+
+
 def _restored(saved: _SavedTable, target: str) -> Table:
-    columns = [Column(c.name, np.array(c.values, float), c.levels, c.role) for c in saved.columns]
+    read = msgspec.json.Decoder(list[float | None]).decode
+    columns = [
+        Column(c.name, np.array(read(c.values), float), c.levels, c.role) for c in saved.columns
+    ]
     if len({len(column.values) for column in columns}) > 1:
         raise ValueError("its columns differ in length")
     if len({column.name.casefold() for column in columns}) < len(columns):

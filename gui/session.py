@@ -183,15 +183,14 @@ class Session(QObject):
 
     def start_race(self, name: str) -> None:
         if not self.forming:
-            spec, *pins = race(name, self.lineup.runs[0].problem, self.spec)
-            view = self.view.but(
-                side="race",
-                left="likelihood",
-                align="epochs",
-                gap=True,
-                log_steps=name == "scaling" or None,
-            )
-            self.propose(replace(self.work, spec=spec, pins=tuple(pins)), step=0, view=view)
+            job = job_of(race, name, self.lineup.runs[0].problem, self.spec)
+            self.worker.start("race", job, partial(self._line_up_race, self.work, name))
+
+    def _line_up_race(self, work: Work, name: str, specs: list[Spec]) -> None:
+        if work is self.work:
+            shown = {"side": "race", "left": "likelihood", "lower": "left", "align": "epochs"}
+            view = self.view.but(**shown, gap=True, log_steps=name == "scaling" or None)
+            self.propose(replace(work, spec=specs[0], pins=tuple(specs[1:])), step=0, view=view)
 
     def undo(self) -> None:
         if self.timeline.past:
@@ -325,6 +324,7 @@ class Session(QObject):
             self.hovered, self.selected = None, self.selected[:0]
         if old.problem.data.features != self.problem.data.features:
             self.new_rows = None
-        if old.run is not self.run:
-            self.changed.emit()
-        self.moved.emit()
+        with self.worker.held():
+            if old.run is not self.run:
+                self.changed.emit()
+            self.moved.emit()

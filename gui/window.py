@@ -41,6 +41,9 @@ class Window(QMainWindow):
         self.session.changed.connect(self._name)
 
     def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.UpdateRequest:
+            with self.session.worker.held():
+                return super().event(event)
         # A control reached with Tab keeps its usual keys, which otherwise drive playback.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             focus = self.focusWidget()

@@ -53,6 +53,7 @@ class Worker(QObject):
         self._threads = ThreadPoolExecutor(16, thread_name_prefix="logitscope")
         self._may_run = threading.Event()
         self._may_run.set()
+        self._holds = 0
         self._closed = False
         self._running: dict[str, _Order] = {}
         self._waiting: dict[str, _Order] = {}
@@ -96,11 +97,14 @@ class Worker(QObject):
     @contextmanager
     def held(self) -> Iterator[None]:
         """Jobs wait at their next yield, which leaves the GIL to the frame being drawn."""
+        self._holds += 1
         self._may_run.clear()
         try:
             yield
         finally:
-            self._may_run.set()
+            self._holds -= 1
+            if not self._holds:
+                self._may_run.set()
 
     def close(self) -> None:
         self._closed = True

@@ -73,8 +73,8 @@ class Figures(QWidget):
         self._show_status()
         names, values = zip(*self._facts(sign), strict=True)
         fields = [
-            Field("", names.__getitem__, 80, left=True, colour=lambda row: "muted"),
-            Field("", values.__getitem__, 170),
+            Field("", names.__getitem__, 96, left=True, colour=lambda row: "muted"),
+            Field("", values.__getitem__, 172),
         ]
         self.facts.fill(fields, len(names))
         self.facts.fit_height(len(names))
@@ -117,9 +117,9 @@ class Figures(QWidget):
         if snapshot.test_accuracy is not None:
             facts.append((tr("On test rows"), against(snapshot.test_accuracy, data.baselines[1])))
         if problem.objective.penalises:
-            facts.append((tr("With penalty"), number(sign * snapshot.value)))
+            facts.append((tr("Penalised"), number(sign * snapshot.value)))
         facts.append(
-            (tr("Best with it") if problem.objective.penalises else tr("Best possible"), best)
+            (tr("Best, penalised") if problem.objective.penalises else tr("Best possible"), best)
         )
         step = snapshot.step
         epoch = float(run.schedule.epochs(step.number))

@@ -123,11 +123,8 @@ class LandscapeView(View):
             paths.append((path, look.run_colour(index), each.run.schedule.whole))
         here = snapshot.theta.ravel()[pair]
         slope = snapshot.gradient.ravel()[pair]
-        if self.is_new("first slope", snapshot.run):
-            start = snapshot.run.history[0].theta
-            self._first_slope = np.abs(session.problem.objective.slope(start)).max() or 1.0
         # By its root, so that it shrinks with the gradient and yet stays in sight for a while.
-        length = look.px(60) * min(np.sqrt(np.linalg.norm(slope) / self._first_slope), 1.0)
+        length = look.px(60) * min(np.sqrt(np.linalg.norm(slope) / snapshot.run.first_slope), 1.0)
         rings, off_slice = self._newton_rings(), self._optimum_is_off_slice()
 
         def draw(canvas: Canvas) -> None:
