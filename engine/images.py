@@ -3,6 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+import numpy as np
+
 from logitscope.engine.files import replacing
 from logitscope.engine.jobs import Job
 
@@ -36,13 +38,24 @@ def write_png(path: Path, pixels: Pixels) -> Job[None]:
         yield None
 
 
-def write_gif(path: Path, frames: list[Pixels]) -> Job[None]:
-    from PIL import Image
+def _in_255_colours(frame: Pixels) -> "Image.Image":
+    """Pillow's quick methods stripe pale shading, so its slow one is run on the distinct colours."""
+    pixels = np.frombuffer(frame.data, np.uint32)
+    colours, places, counts = np.unique(pixels, return_inverse=True, return_counts=True)
+    votes = np.sqrt(counts).astype(int)  # by the root, so that thin lines keep their colours
+    ballot = (
+        Pixels(int(votes.sum()), 1, np.repeat(colours, votes).tobytes()).picture().quantize(255)
+    )
+    indices = np.asarray(ballot)[0, votes.cumsum() - 1]
+    picture = ballot.resize((frame.width, frame.height))
+    picture.frombytes(indices[places].tobytes())
+    return picture
 
+
+def write_gif(path: Path, frames: list[Pixels]) -> Job[None]:
     pictures = []
     for frame in frames:
-        # A palette for each frame: Pillow fits a shared one too coarsely for pale shading.
-        pictures.append(frame.picture().quantize(255, Image.Quantize.FASTOCTREE))
+        pictures.append(_in_255_colours(frame))
         yield 0.5 + 0.45 * len(pictures) / len(frames)
     durations = [_FRAME_MS] * (len(frames) - 1) + [_LAST_FRAME_MS]
     with replacing(path) as file:

@@ -27,7 +27,7 @@ class Knob(NamedTuple):
 class Batch:
     """Straight uphill, along the gradient of all the rows."""
 
-    title = translatable("Batch gradient")
+    title = translatable("Batch")
     tip = translatable("Every step looks at all the rows and goes the steepest way.")
     rows: ClassVar[str] = "all"  # how many a step sees: "all", "some" or "one"
     knobs: ClassVar[dict[str, Knob]] = {}
@@ -75,7 +75,7 @@ class Batch:
 class MiniBatch(Batch):
     """The same rule on a few rows at a time."""
 
-    title = translatable("Mini-batch gradient")
+    title = translatable("Mini-batch")
     tip = translatable(
         "Every step looks at a few rows: cheaper than batch, calmer than stochastic."
     )
@@ -90,7 +90,7 @@ class MiniBatch(Batch):
 class Stochastic(MiniBatch):
     """The same rule on one row at a time."""
 
-    title = translatable("Stochastic gradient")
+    title = translatable("Stochastic")
     tip = translatable("Every step looks at one row: quick, and noisy.")
     rows = "one"
 

@@ -85,9 +85,10 @@ class Run:
         return self
 
     def steps_to_near(self) -> int | None:
-        """The first traced step within NEAR of the best possible value."""
-        near = np.flatnonzero(self.gaps < NEAR)
-        return int(self.trace.steps[near[0]]) if len(near) else None
+        """The traced step from which the run stays within NEAR of the best possible value."""
+        far = np.flatnonzero(self.gaps >= NEAR)
+        first_near = far[-1] + 1 if len(far) else 0
+        return int(self.trace.steps[first_near]) if first_near < len(self.trace.steps) else None
 
     def _start(self) -> Floats:
         shape = self.problem.objective.shape

@@ -44,7 +44,6 @@ class Formula(QWidget):
     def set_lines(self, lines: list[str]) -> None:
         if lines != self.lines:
             self.lines, self._drawings = lines, []
-            self.setAccessibleDescription("; ".join(lines))
             colour = self._session.look.colour("text").name()
             job = job_of(lambda: [typeset(line, colour) for line in lines])
             self._session.worker.start(f"formula {id(self)}", job, self._ready)

@@ -124,7 +124,7 @@ class _Painter(QStyledItemDelegate):
             text = elide(text, Qt.TextElideMode.ElideMiddle, cell.width() - indent - 4)
         font = self._fonts[field.strong]
         if len(text) > 8 and not field.left:
-            excess = self._metrics[field.strong].horizontalAdvance(text) / (cell.width() - 3)
+            excess = self._metrics[field.strong].horizontalAdvance(text) / (cell.width() - 8)
             if excess > 1:
                 font = QFont(font)
                 font.setPixelSize(max(int(font.pixelSize() / excess), 6))
@@ -202,7 +202,7 @@ class Grid(QTableView):
 
     def set_lines(self, lines: int) -> None:
         """Of text in each row."""
-        self.verticalHeader().setDefaultSectionSize(self._look.px(5 + 14 * lines))
+        self.verticalHeader().setDefaultSectionSize(self._look.px(4 + 15 * lines))
 
     def fit_height(self, most_rows: int) -> None:
         """For a table in a panel, which has no room to scroll sideways."""

@@ -55,8 +55,7 @@ class Sheet:
         try:
             for at, (piece, place) in enumerate(self.pieces):
                 inside = re.sub(r'(id="|url\(#)clip', rf"\1piece{at}clip", _svg_inside(piece))
-                box = f'x="{place.x()}" y="{place.y()}" width="{piece.width()}" height="{piece.height()}"'
-                parts.append(f"<svg {box}>{inside}</svg>")
+                parts.append(f'<g transform="translate({place.x()} {place.y()})">{inside}</g>')
         finally:
             self.look.as_vectors = False
         return (

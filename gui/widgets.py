@@ -1,7 +1,7 @@
 """Small parts used everywhere. Text given to them stays text: none of it is read as markup."""
 
 import html
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QPoint, QSize, Qt
@@ -18,7 +18,6 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSlider,
-    QSplitter,
     QStyle,
     QStyleOptionComboBox,
     QStylePainter,
@@ -112,21 +111,6 @@ def scrolling(layout: QLayout) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     return area
-
-
-def in_layout_order(part: QWidget | QLayout | None) -> Iterator[QWidget]:
-    """A widget and all those laid out within it, as they are read."""
-    inner: list[QWidget | QLayout | None] = []
-    if isinstance(part, QLayout):
-        items = (part.itemAt(at) for at in range(part.count()))
-        inner = [item.widget() or item.layout() for item in items if item]
-    elif part is not None:
-        yield part
-        inner = [part.widget() if isinstance(part, QScrollArea) else part.layout()]
-        if isinstance(part, QSplitter):
-            inner = [part.widget(at) for at in range(part.count())]
-    for each in inner:
-        yield from in_layout_order(each)
 
 
 def placed(pair: Sequence[T], axis: int, choice: T) -> list[T]:

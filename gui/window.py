@@ -90,6 +90,7 @@ class Window(QMainWindow):
             preferences.theme, preferences.zoom, preferences.presenting, self._most_zoom()
         )
         with self.session.look.applied():
+            self.setFont(self.session.look.font())  # a style sheet takes fonts from the parent
             self.workspace, self.menus = Workspace(self.desk), Menus(self)
             self.workspace.plots.restoreState(preferences.layout("plots"))
             self.setCentralWidget(self.workspace)

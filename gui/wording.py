@@ -53,7 +53,11 @@ def optimizer_name(key: str, descent: bool) -> str:
     if optimizer.direction_symbol != "g":
         return tr(optimizer.title)
     title = tr(optimizer.title)
-    return tr("{method} descent", method=title) if descent else tr("{method} ascent", method=title)
+    return (
+        tr("{method} gradient descent", method=title)
+        if descent
+        else tr("{method} gradient ascent", method=title)
+    )
 
 
 def class_names(problem: Problem) -> list[str]:
@@ -94,7 +98,9 @@ def _setting(name: str, value: object) -> str:
         case "optimizer", str():
             return tr(OPTIMIZERS[value].title)
         case "rate" | "strength", float():
-            return f"{'α' if name == 'rate' else 'λ'} = {short(value, 3)}"
+            return f"{'α' if name == 'rate' else 'λ'}\u00a0=\u00a0{short(value, 3)}"
+        case "decay", "none":
+            return ""
         case "knobs", tuple():
             return ", ".join(f"{knob} = {short(setting)}" for knob, setting in value)
         case "typed", tuple():

@@ -28,7 +28,7 @@ from logitscope.gui.views.repeats import RepeatsView
 from logitscope.gui.views.sigmoid import SigmoidView
 from logitscope.gui.views.view import View
 from logitscope.gui.views.walk import WalkView
-from logitscope.gui.widgets import across, down, framed, in_layout_order, scrolling
+from logitscope.gui.widgets import across, down, framed, scrolling
 
 _LOWER = ("left", "right")  # two cards, or where there is room for one, one with both's tabs
 
@@ -182,7 +182,7 @@ class Workspace(QWidget):
     def _order_tabs(self) -> None:
         """Qt would put a view that was built late, or a lesson's page, at the very end."""
         regions = self.settings, self.plots, self.side, self.transport
-        every = [widget for region in regions for widget in in_layout_order(region)]
+        every = [widget for region in regions for widget in region.findChildren(QWidget)]
         stops = [
             w for w in every if w.focusPolicy() & Qt.FocusPolicy.TabFocus and not w.focusProxy()
         ]

@@ -77,6 +77,7 @@ class Settings(QWidget):
         if self.tutor.lesson:
             self.page, self.bar = LessonPage(self.tutor), LessonBar(self.tutor)
             self._column.insertWidget(0, self.page)
+            self.page.lower()  # first among the children, and so first for the Tab key
             self._foot.addWidget(self.bar)
         look = self.session.look
         self.setFixedWidth(look.px(330 if self.page else 262))

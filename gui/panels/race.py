@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QFontMetrics, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from logitscope.engine.digits import number, percent, short
@@ -13,6 +14,8 @@ from logitscope.gui.language import tr
 from logitscope.gui.session import Session
 from logitscope.gui.widgets import Choice, Item, Option, across, down, explained, label, menu_button
 from logitscope.gui.wording import run_names
+
+_NAME_WIDTH = 112
 
 
 class RacePanel(QWidget):
@@ -35,7 +38,9 @@ class RacePanel(QWidget):
         )
         self.remove = menu_button(tr("Remove"), tr("Stop comparing a run."), self._removals)
         self.hint = label(tr("Keep a run, change a setting, and watch both."), "muted", wrap=True)
-        self.footnote = label(tr("* Epochs to come within 0.0001 of the best."), "note", wrap=True)
+        self.footnote = label(
+            tr("* Epochs until it stays within 0.0001 of the best."), "note", wrap=True
+        )
         self.setLayout(
             down(self.hint, self.grid, self.footnote, across(self.align, None, self.remove), None)
         )
@@ -52,6 +57,12 @@ class RacePanel(QWidget):
             widget.setVisible(racing)
         if runs != self._named:
             self._named, self.names = list(runs), run_names(runs)
+            metrics = QFontMetrics(session.look.font("small", strong=True))
+            room = QRect(0, 0, session.look.px(_NAME_WIDTH) - 4, 0)
+            boxes = (
+                metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, name) for name in self.names
+            )
+            self._lines = max(round(box.height() / metrics.lineSpacing()) for box in boxes)
         self.align.offer(
             [Option("epochs", tr("Aligned by epochs")), Option("steps", tr("Aligned by steps"))],
             session.view.align,
@@ -69,7 +80,7 @@ class RacePanel(QWidget):
                 Field(
                     "",
                     self.names.__getitem__,
-                    112,
+                    _NAME_WIDTH,
                     left=True,
                     strong=True,
                     colour=session.look.run_colour,
@@ -84,7 +95,7 @@ class RacePanel(QWidget):
             ],
             len(runs),
         )
-        self.grid.set_lines(2 if max(map(len, self.names)) > 19 else 1)
+        self.grid.set_lines(self._lines)
         self.grid.fit_height(len(runs))
 
     def showEvent(self, event: QShowEvent) -> None:

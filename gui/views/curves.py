@@ -50,6 +50,7 @@ class TimeView(View):
         self.plot = Plot(self.look, name)
         self._curves, self._cursor = self.plot.layer(still=True), self.plot.layer()
         self.plot.on_press = self._press
+        self.log_time = False
         self.menu = menu_button(tr("Axes"), tr("Change the scales of this plot."), self.items)
         self.lay_out(self.plot, self.menu)
 
@@ -72,13 +73,6 @@ class TimeView(View):
         )
 
     @property
-    def log_time(self) -> bool:
-        """Unless the user has chosen: a long approach to the optimum would show as a right angle."""
-        session = self.session
-        long = session.run.spec.stop == "convergence" and session.run.span > 1500
-        return long if session.view.log_steps is None else session.view.log_steps
-
-    @property
     def by_epochs(self) -> bool:
         return len(self.session.snapshots) > 1 and self.session.view.align == "epochs"
 
@@ -89,11 +83,14 @@ class TimeView(View):
     def draw(self) -> None:
         session, look = self.session, self.look
         runs = [snapshot.run for snapshot in session.snapshots]
+        # Unless the user has chosen: a long approach to the optimum would show as a right angle.
+        long = runs[0].spec.stop == "convergence" and runs[0].span > 1500
+        self.log_time = long if session.view.log_steps is None else session.view.log_steps
         # A growing curve is redrawn a hundred times in all, not once a frame.
         growth = [(run, run.status, 100 * run.length // max(run.limit, 1)) for run in runs]
         if self.is_new("data", session.problem.source, session.run.spec.features):
             self.plot.forget_frame()
-        if self.is_new("curves", growth, session.view, session.positions):
+        if self.is_new("curves", growth, session.view, session.positions, self.log_time):
             self._draw_curves(runs)
         dots = [(float(self.times(run, step)), y, colour) for run, step, y, colour in self.dots()]
         now, level = max(x for x, _, _ in dots), self.level()

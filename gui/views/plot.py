@@ -131,6 +131,7 @@ class Plot(pg.GraphicsView):
             grid.addItem(item, row, column)
         for axis in (self.x_axis, self.y_axis):
             axis.linkToView(self.box)
+            axis.setZValue(self.box.zValue() - 1)  # or in SVG it would inherit the box's clip
         self.x_axis.setHeight(look.px(38))
         self.setCentralItem(grid)
         self._reframed()

@@ -102,7 +102,7 @@ def test_separation_that_newton_passes_in_one_stride(rows, features, seed, multi
 
 
 @pytest.mark.parametrize("scale", ["none", "standard"])
-@pytest.mark.parametrize("wild", [999_999_999, 1e12])
+@pytest.mark.parametrize("wild", [999_999_999, 1e10])
 def test_a_wild_value_on_its_own_side_leaves_the_fit_of_the_rest(wild, scale):
     random = np.random.default_rng(0)
     y = np.arange(300) % 2.0

@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from logitscope.gui.pictures import image_of, pixels_of
 from tests.gui.user import RIGHT
 
 Answer = QMessageBox.StandardButton
@@ -36,6 +37,7 @@ import json, sys
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
 from logitscope.gui.window import Window
+from logitscope.gui.pictures import image_of, pixels_of
 from tests.gui.user import User
 application = QApplication([])
 application.setStyle("Fusion")
@@ -184,6 +186,9 @@ def test_a_run_as_a_gif_and_a_cancelled_one(user, tmp_path):
     user.until(lambda: "Saved" in user.notice)
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.n_frames == 13 and user.session.cursor == 1
+        gif.seek(1)
+        shown = pixels_of(image_of(user.session, [user.workspace.views["data"]], 1)).picture()
+        assert np.percentile(np.abs(np.int16(gif.convert("RGB")) - np.int16(shown)), 99) <= 2
     user.patient = False
     with user.files(tmp_path / "b.gif"):
         user.menu("File", "Save as GIF", "All the plots")
@@ -210,6 +215,8 @@ def test_presenter_mode_enlarges_and_folds_away_and_still_steps(user):
     user.press("F11")
     assert not user.window.menus.isVisible() and not user.workspace.settings.isVisible()
     assert user.workspace.figures.value.font().pixelSize() > 1.2 * size
+    fonts = [each.font() for each in user.workspace.findChildren(QLabel) if each.isVisible()]
+    assert {font.family() for font in fonts} == {"Inter"} and min(f.pixelSize() for f in fonts) > 14
     for keys in ("PgDown", "PgDown", "PgUp"):
         user.press(keys)
     assert user.session.cursor == 1

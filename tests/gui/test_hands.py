@@ -152,7 +152,7 @@ def test_a_kept_run_is_named_by_what_differs_and_shares_the_cursor(blobs):
     blobs.press("Shift+Right")
     blobs.press("Shift+Right")
     panel = blobs.workspace.cards["side"].views["race"]
-    assert [row[0] for row in cells(panel.grid)] == ["Stochastic gradient", "Batch gradient"]
+    assert [row[0] for row in cells(panel.grid)] == ["Stochastic", "Batch"]
     assert [s.step.number for s in blobs.session.snapshots] == [400, 2]
     assert parse(cells(panel.grid)[0][1]) == blobs.log_likelihood
     blobs.click_cell(panel.grid, 1, 0)

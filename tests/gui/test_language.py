@@ -138,13 +138,11 @@ class Reader:
                 self.texts.add(QTextDocumentFragment.fromHtml(str(text)).toPlainText())
 
     def read_tabs(self):
-        for card in self.user.workspace.cards.values():
-            for name in card.buttons:
-                if card.tabs[name].offered() and (
-                    card.place != "side" or card.tabs["race"].offered()
-                ):
-                    self.user.tab(name)
-                    self.read()
+        tabs = self.user.workspace.tabs
+        for name, tab in tabs.items():
+            if tab.title and tab.offered() and (tab.place != "side" or tabs["race"].offered()):
+                self.user.tab(name)
+                self.read()
 
     def read_dialog(self, dialog=None):
         dialog = dialog or next(d for d in self.user.window.findChildren(QDialog) if d.isVisible())
