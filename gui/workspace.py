@@ -1,7 +1,6 @@
 """The arrangement: settings left, the data in the middle, numbers right, transport below."""
 
 from functools import partial
-from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtWidgets import QSplitter, QWidget
@@ -134,8 +133,6 @@ class Workspace(QWidget):
         rows.setContentsMargins(8, 8 if session.look.presenting else 2, 8, 8)
         rows.setStretch(0, 1)
         self.setLayout(rows)
-        self._stops: list[QWidget] = []
-        desk.tutor.turned.connect(self._order_tabs)
         self._arranged: tuple[object, ...] = ()
         session.changed.connect(self._arrange)
         session.moved.connect(self._arrange)
@@ -154,6 +151,23 @@ class Workspace(QWidget):
     def titled_views(self) -> list[tuple[str, View]]:
         titled = ((self.tabs[name].title, view) for name, view in self.views.items())
         return [(title, view) for title, view in titled if title and not view.unavailable()]
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        """Tab goes region by region, where Qt would put a view that was built late at the end."""
+        plots = (self.cards[place] for place in ("main", *_LOWER))
+        stops = [
+            widget
+            for region in (self.settings, *plots, self.side, self.transport)
+            for widget in region.findChildren(QWidget)
+            if widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+            and widget.isVisible()
+            and widget.isEnabled()
+            and not widget.focusProxy()
+        ]
+        stops, now = stops[:: 1 if forwards else -1], self.window().focusWidget()
+        following = stops[(stops.index(now) + 1) % len(stops) if now in stops else 0]
+        following.setFocus(Qt.FocusReason.TabFocusReason)
+        return True
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -178,18 +192,6 @@ class Workspace(QWidget):
                 {other: getattr(Viewing(), other) for other in wide} | changes | {"lower": place}
             )
         self.session.look_at(**changes)
-
-    def _order_tabs(self) -> None:
-        """Qt would put a view that was built late, or a lesson's page, at the very end."""
-        regions = self.settings, self.plots, self.side, self.transport
-        every = [widget for region in regions for widget in region.findChildren(QWidget)]
-        stops = [
-            w for w in every if w.focusPolicy() & Qt.FocusPolicy.TabFocus and not w.focusProxy()
-        ]
-        if stops != self._stops:
-            self._stops = stops
-            for first, second in pairwise(stops):
-                QWidget.setTabOrder(first, second)
 
     def _arrange(self) -> None:
         session, view = self.session, self.session.view
@@ -222,4 +224,3 @@ class Workspace(QWidget):
                 card.bring_up(fronts[place], [n for n in offered if self.tabs[n].place in places])
             card.setHidden(not shown)
         self._footer.setHidden(walking or (session.look.presenting and fronts["side"] == "race"))
-        self._order_tabs()
