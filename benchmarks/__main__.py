@@ -158,7 +158,8 @@ def _line(result: Row) -> str:
     )
     goal = f"{'≤' if result['kind'] == 'at most' else '≥'} {result['goal']:g}×"
     verdict = {True: "met", False: "short", None: "no baseline"}[result["met"]]
-    return f"| {result['name']} ({result['unit']}) | {ours_} | {baseline} | {ratio}× | {goal} | {verdict} |"
+    name = f"{result['name']} ({result['unit']})"
+    return f"| {name} | {ours_} | {baseline} | {ratio}× | {goal} | {verdict} |"
 
 
 def main() -> None:

@@ -1,4 +1,4 @@
-"""What every benchmark needs. Orange's Python imports this too, so it knows nothing of LogitScope."""
+"""What every benchmark needs. Orange's Python imports it too, so it imports no LogitScope."""
 
 import json
 from collections.abc import Callable

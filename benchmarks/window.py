@@ -135,7 +135,7 @@ def seeking(bench: Bench) -> dict[str, float]:
 
 
 def fits(bench: Bench) -> dict[str, float]:
-    """Each try has a table of its own, so that nothing is reused. Newton, as the peer's solver is."""
+    """Each try has its own table, so that nothing is reused."""
     figures = {}
     for rows in (1000, 10_000, 100_000):
         scenes = [bench.scene(rows, step=2**53, optimizer="newton") for _ in range(5)]

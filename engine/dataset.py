@@ -70,7 +70,7 @@ class Dataset:
 
     @property
     def first_axes(self) -> tuple[int, int]:
-        """Two features to plot. Of many, numbers come first: indicators would pile the points up."""
+        """Two features to plot. Of many, numbers come first, since indicators pile points up."""
         every = range(len(self.names))
         across, up, *_ = sorted(every, key=lambda j: len(every) > 2 and not self.numeric[j])
         return across, up

@@ -39,7 +39,7 @@ def write_png(path: Path, pixels: Pixels) -> Job[None]:
 
 
 def _in_255_colours(frame: Pixels) -> "Image.Image":
-    """Pillow's quick methods stripe pale shading, so its slow one is run on the distinct colours."""
+    """Pillow's quick methods stripe pale shading, so its slow one sees the distinct colours."""
     pixels = np.frombuffer(frame.data, np.uint32)
     colours, places, counts = np.unique(pixels, return_inverse=True, return_counts=True)
     votes = np.sqrt(counts).astype(int)  # by the root, so that thin lines keep their colours

@@ -19,7 +19,7 @@ from logitscope.engine.arrays import Floats, Indices
 
 
 def sigmoid(z: Floats) -> Floats:
-    """Right to the last digit at both ends: where exp overflows to ∞, this gives the 0 it should."""
+    """Accurate at both ends: where exp overflows to ∞, this gives the 0 that it should."""
     h: Floats = 1 / (1 + np.exp(-z))
     return h
 

@@ -84,7 +84,7 @@ class Look:
 
     @contextmanager
     def applied(self) -> Iterator[None]:
-        """Build widgets within this. The style sheet comes last, or each would be styled many times."""
+        """Build widgets in here. The style sheet comes last, so that each is styled once."""
         application = QApplication.instance()
         assert isinstance(application, QApplication)
         palette = QPalette(self.colour("card"), self.colour("page"))

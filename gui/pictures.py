@@ -60,7 +60,8 @@ class Sheet:
             self.look.as_vectors = False
         return (
             '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
-            f'width="{width}" height="{height}" viewBox="0 0 {width} {height}">{"".join(parts)}</svg>'
+            f'width="{width}" height="{height}" viewBox="0 0 {width} {height}">'
+            f"{''.join(parts)}</svg>"
         ).encode()
 
     def _add_heading(self, session: Session, width: int) -> int:

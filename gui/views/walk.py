@@ -52,7 +52,8 @@ STAGES = (
         translatable("Update"),
         "data",
         translatable(
-            "θ moves by the rule on the right, and the boundary with it. Any old boundary is dashed."
+            "θ moves by the rule on the right, and the boundary with it. Any old boundary is "
+            "dashed."
         ),
     ),
 )
