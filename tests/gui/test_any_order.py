@@ -189,7 +189,7 @@ class Monkey:
 
     def lesson(self):
         self.did("lesson", lesson := self.random.randint(1, 12))
-        self.user.pick(self.user.window.menus.actions()[4].menu(), f"{lesson}.")
+        self.user.menu(self.user.window.menus.actions()[4].iconText(), f"{lesson}.")
 
     def look(self):
         preferences = self.user.desk.preferences

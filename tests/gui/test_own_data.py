@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
@@ -35,7 +35,7 @@ def test_a_dropped_file_trains_with_the_stated_defaults(user, marks):
     content = QMimeData()
     content.setUrls([QUrl.fromLocalFile(marks)])
     rest = Qt.DropAction.CopyAction, content, LEFT, Qt.KeyboardModifier.NoModifier
-    for event in (QDragEnterEvent(QPointF(600, 200), *rest), QDropEvent(QPointF(600, 200), *rest)):
+    for event in (QDragEnterEvent(QPoint(600, 200), *rest), QDropEvent(QPointF(600, 200), *rest)):
         QApplication.sendEvent(user.window.windowHandle(), event)
     user.settle()
     user.press("End")

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog
+from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QPushButton
 
 from logitscope.engine.digits import parse
 from logitscope.gui.grid import Grid
@@ -97,12 +97,12 @@ class User:
 
     def pick(self, menu, *titles):
         """Follow a menu, or a button's menu, by the beginnings of its titles."""
-        menu = menu.menu() if hasattr(menu, "setMenu") else menu
+        menu = menu.findChild(QMenu) if isinstance(menu, QPushButton) else menu
         for title in titles:
-            if hasattr(menu, "aboutToShow"):
+            if isinstance(menu, QMenu):
                 menu.aboutToShow.emit()
             action = next(a for a in menu.actions() if a.iconText().startswith(title))
-            menu = action.menu()
+            menu = next((m for m in menu.findChildren(QMenu) if m.title() == action.text()), None)
         action.trigger()
         self.settle()
 
