@@ -233,7 +233,7 @@ def test_the_language_follows_the_system_until_one_is_chosen(launch, monkeypatch
         return user.window.menus.actions()[0].text()
 
     assert first_menu() == menu
-    user.pick(user.window.menus.actions()[3].menu(), "Language", "English")
+    user.menu(user.window.menus.actions()[3].iconText(), "Language", "English")
     assert first_menu() == "&File"
     user.menu("View", "Language", "As the system")
     assert first_menu() == menu

@@ -31,6 +31,8 @@ def marks(tmp_path):
     return tmp_path / "marks.csv"
 
 
+# Newer Qt prefers a QPointF here, which older Qt does not take.
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent:DeprecationWarning")
 def test_a_dropped_file_trains_with_the_stated_defaults(user, marks):
     content = QMimeData()
     content.setUrls([QUrl.fromLocalFile(marks)])
