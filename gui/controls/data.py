@@ -103,7 +103,8 @@ class DataForm(Form):
                 )
                 self.session.said.emit(limits)
             else:
-                self.opener.generate(changed, gesture)
+                if generated():  # a file may have arrived in mid-drag
+                    self.opener.generate(changed, gesture)
 
         size, seed = (
             self.number_entry(partial(remake, name), whole=True) for name in ("size", "seed")

@@ -119,10 +119,11 @@ class Plot(pg.GraphicsView):
         self.setAccessibleName(name)
         self.setCacheMode(self.CacheModeFlag.CacheNone)  # a plain background needs no bitmap
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setMinimumSize(80, 70)
+        self.setMinimumSize(look.px(96), look.px(70))
 
         self.box = pg.ViewBox(enableMenu=False, enableMouse=zoomable, defaultPadding=0)
         self.box.disableAutoRange()
+        self.box.setMinimumSize(8, 8)  # with no area, it could not map the mouse to a place
         self.x_axis, self.y_axis = _Axis("bottom", look), _Axis("left", look)
         grid = pg.GraphicsLayout()
         grid.setSpacing(0)
