@@ -42,7 +42,11 @@ def diagnose(run: Run) -> list[Finding]:
     findings = [*causes, *_collinear(run)]
     if run.status != "diverged":
         findings = [*_overfitting(end), *findings, *_no_better_than_majority(end)]
-    return [*too_large, *findings, *([] if too_large or causes else _ending(run))]
+    findings = [*too_large, *findings, *([] if too_large or causes else _ending(run))]
+    # Where even the safe α is hopeless, a smaller α is no cure: scaling has to come first.
+    if run.schedule.safe_rate < 1e-4:
+        findings.sort(key=lambda finding: finding.code != "badly_scaled")
+    return findings
 
 
 def _add_penalty(run: Run, least: float = 0.01) -> tuple[Message, dict[str, Any]]:
@@ -142,14 +146,17 @@ def _badly_scaled(run: Run) -> Iterator[Finding]:
     real = standard > 1e-12 * standard[-1]  # twin columns are another matter
     if not real.any():
         return
+    sizes = np.sqrt(objective.second_moments.diagonal())
     narrowness = raw[-1] / max(raw[real][0], 1e-16 * raw[-1])
     if narrowness > 50 * standard[-1] / standard[real][0]:
         yield Finding(
             "badly_scaled",
             Message("The features are badly scaled."),
             Message(
-                "Their sizes and offsets make the landscape long and narrow: an α that is safe "
-                "across it crawls along it."
+                "Their sizes and offsets (“{name}” is about {size}) make the landscape long and "
+                "narrow: an α that is safe across it crawls along it.",
+                name=run.problem.names[int(sizes.argmax())],
+                size=short(float(sizes.max()), 2),
             ),
             Message("Standardise the features"),
             {"scale": "standard", "rate": None},
@@ -232,7 +239,8 @@ def _overfits(run: Run, theta: Floats) -> bool:
     each = problem.model.log_likelihoods(theta @ test.X.T, test.y)
     trained = float(problem.objective.log_likelihood(theta))
     slipped = trace.test_log_likelihoods[peak] - each.mean()
-    if slipped <= 0.1 or trained <= trace.log_likelihoods[peak]:
+    blind = float(problem.objective.log_likelihood(np.zeros_like(theta)))
+    if slipped <= 0.1 or trained <= max(trace.log_likelihoods[peak], blind):
         return False
     chance = slipped * (each / slipped).std() / np.sqrt(len(each))  # squares of `each` may overflow
     return bool(trained - each.mean() > max(chance, 0.1))

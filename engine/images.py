@@ -4,14 +4,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from logitscope.engine.arrays import Indices
 from logitscope.engine.files import replacing
 from logitscope.engine.jobs import Job
 
 if TYPE_CHECKING:
     from PIL import Image
 
-_FRAME_MS = 80
+_FRAME_MS = 140
 _LAST_FRAME_MS = 1500
 
 
@@ -40,16 +42,36 @@ def write_png(path: Path, pixels: Pixels) -> Job[None]:
 
 def _in_255_colours(frame: Pixels) -> "Image.Image":
     """Pillow's quick methods stripe pale shading, so its slow one sees the distinct colours."""
+    from PIL import Image
+
     pixels = np.frombuffer(frame.data, np.uint32)
     colours, places, counts = np.unique(pixels, return_inverse=True, return_counts=True)
-    votes = np.sqrt(counts).astype(int)  # by the root, so that thin lines keep their colours
-    ballot = (
-        Pixels(int(votes.sum()), 1, np.repeat(colours, votes).tobytes()).picture().quantize(255)
+    # By the root of their counts, so that the background does not outvote all else.
+    indices, palette = _quantised(
+        colours, np.sqrt(counts).astype(int), 180, Image.Quantize.MEDIANCUT
     )
-    indices = np.asarray(ballot)[0, votes.cumsum() - 1]
-    picture = ballot.resize((frame.width, frame.height))
-    picture.frombytes(indices[places].tobytes())
+    # The rest of the palette goes to the rare colours that this has served badly: a legend's.
+    exact = colours.view(np.uint8).reshape(-1, 4)[:, 2::-1].astype(int)
+    missed = np.flatnonzero(np.abs(palette[indices] - exact).max(axis=1) > 12)
+    if len(missed):
+        more, extra = _quantised(
+            colours[missed], np.ones_like(missed), 75, Image.Quantize.MAXCOVERAGE
+        )
+        indices[missed], palette = more + len(palette), np.vstack([palette, extra])
+    picture = Image.frombytes("P", frame[:2], indices[places].astype(np.uint8).tobytes())
+    picture.putpalette(palette.ravel().tolist())
     return picture
+
+
+def _quantised(
+    colours: NDArray[np.uint32], votes: Indices, most: int, method: int
+) -> tuple[Indices, Indices]:
+    """Each colour's place in a palette, and the palette."""
+    ballot = Pixels(int(votes.sum()), 1, np.repeat(colours, votes).tobytes())
+    result = ballot.picture().quantize(most, method)
+    return np.array(result, dtype=np.intp)[0, votes.cumsum() - 1], np.reshape(
+        result.getpalette() or [], (-1, 3)
+    )[:most]
 
 
 def write_gif(path: Path, frames: list[Pixels]) -> Job[None]:

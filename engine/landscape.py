@@ -148,5 +148,6 @@ def newton_rings(problem: Problem, theta: Floats, pair: Pair) -> list[Floats]:
     climb = root @ gradient.ravel()
     top = (theta + newton_direction(objective, theta, gradient)).ravel()[[*pair]]
     spreads, directions = np.linalg.eigh(root[:, pair].T @ root[:, pair])
-    ring = (_circle(64) * np.sqrt(np.maximum(spreads, 0))) @ directions.T * np.linalg.norm(climb)
+    reach = max(float(np.linalg.norm(climb)), 0.2)  # through θ, unless that is too small to see
+    ring = (_circle(64) * np.sqrt(np.maximum(spreads, 0))) @ directions.T * reach
     return [top + share * ring for share in (1, 2 / 3, 1 / 3)]

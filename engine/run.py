@@ -87,8 +87,9 @@ class Run:
     def steps_to_near(self) -> int | None:
         """The traced step from which the run stays within NEAR of the best possible value."""
         far = np.flatnonzero(self.gaps >= NEAR)
-        first_near = far[-1] + 1 if len(far) else 0
-        return int(self.trace.steps[first_near]) if first_near < len(self.trace.steps) else None
+        steps = self.trace.steps[far[-1] + 1 if len(far) else 0 :]
+        by_luck = len(steps) and not self.schedule.whole and steps[0] > 0.9 * self.length
+        return int(steps[0]) if len(steps) and not by_luck else None
 
     def _start(self) -> Floats:
         shape = self.problem.objective.shape

@@ -43,6 +43,7 @@ class Desk:
     def close(self) -> None:
         self.exporter.camera.stop()
         self.playback.close()
+        recovering = self.session.worker.busy("recover")
         self.session.close()
-        self.saver.close()
+        self.saver.close(recovering)
         self.notices.shut()

@@ -64,7 +64,7 @@ class Camera(QObject):
         session, frames = self.session, list[Pixels]()
         lineup, cursor, steps = session.lineup, session.cursor, steps_to_film(session.span)
         widgets = subject if isinstance(subject, list) else [subject]
-        scale, session.filming = min(_WIDEST / widgets[0].width(), 1.0), True
+        scale, session.filming = min(_WIDEST / widgets[0].width(), 1.6), True
         try:
             for step in steps:
                 session.seek(step)

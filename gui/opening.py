@@ -155,10 +155,10 @@ class Opener:
         session, tutor = self.session, self.saver.tutor
         if origin.key == "file":
             tutor.leave()
-        if self.saver.unsaved is session.work and session.spec.edits:
+        if session.work in self.saver.unsaved and not tutor.lesson:
             self.notices.say(
-                tr("The points that you edited are not saved."),
-                (tr("Go back to them"), partial(session.propose, session.work)),
+                tr("Your work on the data before is not saved."),
+                (tr("Go back to it"), partial(session.propose, session.work)),
             )
         if keep_view:
             kept = {

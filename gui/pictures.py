@@ -12,13 +12,12 @@ from PySide6.QtWidgets import QGraphicsView, QWidget
 from logitscope.engine.digits import number
 from logitscope.engine.images import Pixels
 from logitscope.gui.grid import Grid
-from logitscope.gui.language import tr
 from logitscope.gui.session import Session
 from logitscope.gui.views.legend import Key, Legend
 from logitscope.gui.views.plot import Plot
 from logitscope.gui.views.view import View
 from logitscope.gui.widgets import label
-from logitscope.gui.wording import run_names
+from logitscope.gui.wording import position, run_names
 
 Subject = list[View] | QWidget  # some views, or one widget just as it is
 _GAP = 10
@@ -66,9 +65,8 @@ class Sheet:
 
     def _add_heading(self, session: Session, width: int) -> int:
         snapshot, runs = session.snapshot, [each.run for each in session.snapshots]
-        step = session.cursor if len(runs) > 1 else snapshot.step.number
         sign, symbol = (-1, "J") if session.view.descent else (1, "ℓ")
-        words = tr("Step {step:,} of {span:,}", step=step, span=session.span)
+        words = position(session)
         if len(runs) == 1:
             words += f"  ·  {symbol} = {number(sign * snapshot.log_likelihood)}"
         top = self._add_words(words, "strong", _GAP, _GAP, width)

@@ -1,22 +1,20 @@
 """Saving scenes, and making sure that edits are not lost to a closed window or a crash."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
-from uuid import uuid4
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QMessageBox
 
 from logitscope.engine.jobs import job_of
-from logitscope.engine.scene import SUFFIX, Scene, open_scene, save_scene
+from logitscope.engine.scene import SUFFIX, Scene, save_scene
+from logitscope.gui.backup import Backup, read_backup, write_backup
 from logitscope.gui.dialogs.columns import ask_for_columns
 from logitscope.gui.language import tr
 from logitscope.gui.notices import Notices
-from logitscope.gui.preferences import own_folder
 from logitscope.gui.prompts import Prompts
 from logitscope.gui.tutor import Tutor
-from logitscope.gui.work import Origin, Work
+from logitscope.gui.work import Origin, Timeline, Work
 
 _Button = QMessageBox.StandardButton
 
@@ -24,27 +22,23 @@ _Button = QMessageBox.StandardButton
 class Saver(QObject):
     def __init__(self, tutor: Tutor, notices: Notices, prompts: Prompts) -> None:
         super().__init__(tutor)
-        self.session, self.tutor, self.notices, self.prompts = (
-            tutor.session,
-            tutor,
-            notices,
-            prompts,
-        )
-        self.saved: list[Work] = []  # as they stand in some file
-        self._backed_up: Work | None = None
-        self._backup = own_folder() / "recovery" / f"{uuid4().hex}{SUFFIX}"
-        self._lock = _lock_of(self._backup)
+        self.session, self.tutor = tutor.session, tutor
+        self.notices, self.prompts = notices, prompts
+        self.saved: list[Work] = []  # as they stand in some file, or were given up
+        self._backup = Backup()
+        self._backed_up: list[Work] = []
         self._soon = QTimer(self, singleShot=True, interval=1000)
         self._soon.timeout.connect(self._back_up)
         self.session.changed.connect(self._note_change)
 
     @property
-    def unsaved(self) -> Work | None:
+    def unsaved(self) -> list[Work]:
+        """The current work comes last."""
         return self.tutor.own_timeline.unsaved(self.saved)
 
     @property
     def backed_up(self) -> bool:
-        return self._backed_up is self.unsaved and not self.session.worker.busy("backup")
+        return self._backed_up == self.unsaved and not self.session.worker.busy("backup")
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         self._save(self.session.work, then)
@@ -66,37 +60,40 @@ class Saver(QObject):
 
     def may_discard(self, after_saving: Callable[[], object]) -> bool:
         """Whether to go ahead now. If the user saves first, `after_saving` goes ahead instead."""
-        if (work := self.unsaved) is None:
-            return True
-        question = tr("Your work on “{name}” is not saved. Save it as a scene?", name=work.title)
-        answer = self.prompts.ask(
-            question, {_Button.Save: tr("Save…"), _Button.Discard: tr("Don’t save")}
-        )
-        if answer == _Button.Save:
-            self._save(work, after_saving)
-        return answer == _Button.Discard
+        answers = {_Button.Save: tr("Save…"), _Button.Discard: tr("Don’t save")}
+        given_up = []
+        for work in reversed(self.unsaved):
+            question = tr(
+                "Your work on “{name}” is not saved. Save it as a scene?", name=work.title
+            )
+            answer = self.prompts.ask(question, answers)
+            if answer != _Button.Discard:
+                if answer == _Button.Save:
+                    self._save(work, lambda: (self.saved.extend(given_up), after_saving()))
+                return False
+            given_up.append(work)
+        return True
 
     def recover(self) -> bool:
-        """Take over the backup of a window that is no longer running, if there is one."""
-        for path in sorted(self._backup.parent.glob(f"*{SUFFIX}")):
-            if path != self._backup and (lock := _lock_of(path)).tryLock(0):
-                self._backup, self._lock = path, lock
-                self.session.worker.start("open", job_of(open_scene, path), self._recovered)
-                return True
-        return False
+        if found := self._backup.take_over():
+            self.session.worker.start(
+                "recover", job_of(read_backup, self._backup.folder), self._recovered
+            )
+        return found
 
-    def close(self) -> None:
+    def close(self, recovering: bool) -> None:
+        """A backup that is still being read back must outlive the window."""
         self.session.changed.disconnect(self._note_change)
         self._soon.stop()
-        with suppress(OSError):
-            self._backup.unlink()
-        self._lock.unlock()
+        if not recovering:
+            self._backup.discard()
 
-    def _recovered(self, scene: Scene) -> None:
-        self.session.show_scene(scene, Origin(only_copy=True))
-        self.notices.say(
-            tr("LogitScope did not close properly last time. Your unsaved work is back.")
-        )
+    def _recovered(self, scenes: list[Scene]) -> None:
+        if scenes:
+            *past, now = (Work(s.source, s.spec, s.pins, Origin(only_copy=True)) for s in scenes)
+            self.session.adopt(Timeline(now, tuple(past)), scenes[-1].step, scenes[-1].view)
+            back = tr("LogitScope did not close properly last time. Your unsaved work is back.")
+            self.notices.say(f"{back} {tr('Undo reaches your work on other data.') * bool(past)}")
 
     def _saved(self, path: Path, work: Work, then: Callable[[], object] | None) -> None:
         self.saved.append(work)
@@ -106,24 +103,11 @@ class Saver(QObject):
             then()
 
     def _note_change(self) -> None:
-        if self.unsaved is not self._backed_up and not self._soon.isActive():
+        if not self._soon.isActive() and self.unsaved != self._backed_up:
             self._soon.start()
 
     def _back_up(self) -> None:
         self._backed_up = self.unsaved
-        job = job_of(self._backup.unlink, missing_ok=True)
-        if self._backed_up:
-            with suppress(OSError):  # saving will say what is wrong
-                self._backup.parent.mkdir(parents=True, exist_ok=True)
-            if not self._lock.isLocked():
-                self._lock.tryLock(0)
-            scene = self._scene_of(self._backed_up)
-            every = tuple(column.name for column in scene.source.table.columns)
-            job = job_of(save_scene, self._backup, scene, every)
+        self._backup.claim()
+        job = job_of(write_backup, self._backup.folder, [*map(self._scene_of, self._backed_up)])
         self.session.worker.keep_up("backup", job, lambda _: None, cheap=False)
-
-
-def _lock_of(backup: Path) -> QLockFile:
-    lock = QLockFile(f"{backup}.lock")
-    lock.setStaleLockTime(0)  # stale only once its process has gone, however old it is
-    return lock

@@ -178,7 +178,7 @@ class Session(QObject):
         if len(self.work.pins) >= MAX_PINS:
             self.said.emit(tr("Up to {count} runs can be kept. Remove one first.", count=MAX_PINS))
             return
-        self.propose(replace(self.work, pins=(*self.work.pins, self.spec)))
+        self.propose(replace(self.work, pins=(*self.work.pins, self.spec), pinned_by_hand=True))
         self.look_at(side="race")
 
     def start_race(self, name: str) -> None:

@@ -7,6 +7,7 @@ from logitscope.engine.problem import Problem
 from logitscope.engine.run import Run
 from logitscope.engine.studies import differences
 from logitscope.gui.language import tr
+from logitscope.gui.session import Session
 
 CHOICES = {
     "scale": {"standard": translatable("Standardised"), "none": translatable("Unscaled")},
@@ -84,12 +85,27 @@ def objective_name(descent: bool, penalised: bool = False) -> str:
     return tr("ℓ − penalty") if penalised else tr("Log-likelihood ℓ")
 
 
+def position(session: Session, step: int | None = None) -> str:
+    """Where the cursor is. A race aligned by epochs has no one step."""
+    racing = len(session.snapshots) > 1
+    if step is None:  # on large data the pictures trail the cursor, and this must agree with them
+        step = session.cursor if racing else session.snapshot.step.number
+    if not racing or session.view.align == "steps":
+        return tr("Step {step:,} of {span:,}", step=step, span=session.span)
+    schedule = session.run.schedule
+    epoch, last = (float(schedule.epochs(each)) for each in (step, session.span))
+    now = f"{epoch:,.{0 if schedule.whole else 2}f}"
+    return tr("Epoch {epoch} of {last:,.0f}", epoch=now, last=last)
+
+
 def run_names(runs: list[Run]) -> list[str]:
     """Each run by what sets it apart from the others."""
     names = []
     for settings in differences(runs):
         parts = [_setting(name, value) for name, value in settings.items()]
         names.append(", ".join(filter(None, parts)) or tr("Same settings"))
+    if names[0] in names[1:]:
+        names[0] = tr("This run")
     return names
 
 

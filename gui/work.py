@@ -35,6 +35,14 @@ class Work:
     spec: Spec
     pins: tuple[Spec, ...] = ()
     origin: Origin = Origin()
+    pinned_by_hand: bool = False
+
+    @property
+    def handiwork(self) -> tuple[object, ...]:
+        """What would be laborious to do again, if anything. Settings and races take a few clicks."""
+        pins = self.pins if self.pinned_by_hand else ()
+        laborious = self.spec.edits or pins or self.origin.only_copy
+        return (self.source.table, self.spec.edits, pins) if laborious else ()
 
     @property
     def title(self) -> str:
@@ -83,18 +91,16 @@ class Timeline:
             past = past[1:]
         return Timeline(work, past, (), gesture)
 
-    def unsaved(self, saved: list[Work]) -> Work | None:
-        """The latest work that is in no file and would be laborious to do again.
-
-        That may be the last state of a table that other data has since replaced.
-        """
-        if self.now.pins and self.now not in saved:
-            return self.now
-        last_on_each = {work.source.table: work for work in (*self.past, self.now)}
-        for work in reversed(last_on_each.values()):
-            if (work.spec.edits or work.origin.only_copy) and work not in saved:
-                return work
-        return None
+    def unsaved(self, saved: list[Work]) -> list[Work]:
+        """The latest state of each table, where it has handiwork that is in no file."""
+        every = (*self.past, *reversed(self.future))
+        latest = {
+            work.source.table: work
+            for work in every
+            if work.source.table is not self.now.source.table
+        }
+        safe = [work.handiwork for work in saved]
+        return [w for w in (*latest.values(), self.now) if w.handiwork and w.handiwork not in safe]
 
     def undone(self) -> "Timeline":
         return Timeline(self.past[-1], self.past[:-1], (*self.future, self.now))

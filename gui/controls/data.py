@@ -258,7 +258,8 @@ class DataForm(Form):
             parts.append(tr("Gaps filled: {count:,}.", count=data.filled))
         if edits:
             parts.append(tr("Edited by hand: {count:,}.", count=len(edits)))
-        return " ".join(parts + [tr_message(note) for note in data.notes])
+        notes = [tr_message(note) for note in data.notes]
+        return (" " if len(notes) < 2 else "\n").join([" ".join(parts), *notes])
 
     def _loses_most(self) -> bool:
         data = self.session.problem.data

@@ -101,11 +101,17 @@ class FeaturesForm(Form):
     def _count(self) -> str:
         problem = self.session.problem
         features, terms = len(problem.data.features), len(problem.terms)
+        unused = [
+            c.name
+            for c in self._columns()
+            if c.role == "ignored" and c.name not in problem.spec.features
+        ]
+        aside = [tr("Set aside: {names}", names=listed(unused, most=4))] * bool(unused)
         if features <= 2 and terms == features + 1:
-            return ""
+            return " ".join(aside)
         notes = [listed(problem.spec.features, most=4) + "." * (features <= 4)] * (features > 2)
         notes.append(tr("Terms: {count:,}.", count=terms))
-        return " ".join(notes + [tr("No intercept.")] * (not problem.spec.intercept))
+        return " ".join(notes + [tr("No intercept.")] * (not problem.spec.intercept) + aside)
 
     def _axis_options(self, axis: int) -> list[Option]:
         names = dict.fromkeys([*self._usable(), *self.session.spec.features])

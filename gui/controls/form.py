@@ -205,7 +205,6 @@ class Form(QWidget):
         """A setting that spans orders of magnitude: typed exactly, or dragged live."""
         session, (low, high) = self.session, decades
         entry = self.number_entry(lambda typed: session.change(**{name: typed}))
-        entry.setFixedWidth(session.look.px(66))
 
         def moved(position: int) -> None:
             rounded = float(f"{10 ** (low + position / _PER_DECADE):.2g}")
@@ -215,10 +214,14 @@ class Form(QWidget):
         slider.setSingleStep(2)
 
         def sync() -> None:
-            entry.show_text(short(value(), 9))
+            entry.show_text(text := short(value(), 9))
+            # A number that is cut off reads as another number.
+            width = entry.fontMetrics().horizontalAdvance(text) + session.look.px(26)
+            entry.setFixedWidth(max(width, session.look.px(66)))
             slider.show_value(round((log10(max(value(), 1e-300)) - low) * _PER_DECADE))
 
         heading = label(title, "muted")
+        heading.setMinimumWidth(1)
         self.add(
             f"{name}:title", "", tip, heading, *beside, explained(entry, tip, title), when=when
         )

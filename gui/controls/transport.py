@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame
 from logitscope.gui.language import tr
 from logitscope.gui.playback import SPEEDS, Playback
 from logitscope.gui.widgets import Choice, Option, Slider, across, button, explained, label, styled
+from logitscope.gui.wording import position
 
 
 class Transport(QFrame):
@@ -60,15 +61,13 @@ class Transport(QFrame):
     def _follow(self) -> None:
         session = self.session
         span = session.span
-        # On large data the pictures trail the cursor, and this must agree with the pictures.
-        step = session.cursor if len(session.snapshots) > 1 else session.snapshot.step.number
         self.timeline.setMaximum(min(span, 2**31 - 1))
         self.timeline.show_value(min(session.cursor, self.timeline.maximum()))
-        widest = tr("Step {step:,} of {span:,}", step=span, span=span)
+        widest = position(session, span)
         self.position.setFixedWidth(
             max(self.position.fontMetrics().horizontalAdvance(widest) + 4, session.look.px(132))
         )
-        self.position.setText(tr("Step {step:,} of {span:,}", step=step, span=span))
+        self.position.setText(position(session))
 
 
 def _speed_name(speed: int) -> str:

@@ -58,12 +58,16 @@ class Parameters(QWidget):
         self._order = order = self.grid.order(keys)
         bars = effects[order] / (np.abs(effects).max() or 1.0)
 
+        # Where there is room, a finished run has the digits that a textbook prints.
+        ended = snapshot.run.status and snapshot.step.number == snapshot.run.length
+        decimals = 8 if ended and not scaled and not snapshot.by_hand else 4
+
         def numbers(title: str, values: Floats, own_units: bool) -> Field:
             edit = partial(self._type, own_units)
             return Field(
                 title,
-                lambda row: number(values[order[row]]),
-                60 + 8 * own_units,
+                lambda row: number(values[order[row]], decimals),
+                (60 + 8 * own_units) if scaled else 96,
                 strong=own_units,
                 edit=edit,
             )
@@ -72,7 +76,7 @@ class Parameters(QWidget):
             Field(
                 "",
                 lambda row: parameter_name(problem, int(order[row])),
-                92 if scaled else 130,
+                92 if scaled else 120,
                 left=True,
             )
         ]

@@ -167,11 +167,26 @@ class Canvas:
         self.painter.setPen(self.look.colour(colour))
         self.painter.drawText(box.adjusted(pad, pad * 0.6, 0, 0), _Align.AlignLeft, text)
 
-    def notice(self, text: str) -> None:
-        """A remark in the corner of the plot, which comes and goes without moving the axes."""
+    def notice(self, text: str, avoiding: Places = ()) -> None:
+        """A remark that comes and goes without moving the axes, where it has fewest points on it."""
         self.painter.setFont(self.look.font("small"))
-        flags = _Align.AlignRight | Qt.TextFlag.TextWordWrap
-        box = self.painter.boundingRect(self.area.adjusted(16, 10, -16, 0), flags, text)
+        flags, room = (
+            _Align.AlignLeft | Qt.TextFlag.TextWordWrap,
+            self.area.adjusted(16, 10, -16, -10),
+        )
+        size = self.painter.boundingRect(room, flags, text).size()
+        (x, y), spare = self.pixels(avoiding).T, room.size() - size
+        spots = [
+            QPointF(i * spare.width(), j * spare.height()) for j in (0, 1, 0.5) for i in (1, 0, 0.5)
+        ]
+
+        def crowd(box: QRectF) -> int:
+            near = (abs(x - box.center().x()) < box.width() / 2 + 16) & (
+                abs(y - box.center().y()) < box.height() / 2 + 12
+            )
+            return int(near.sum())
+
+        box = min((QRectF(room.topLeft() + spot, size) for spot in spots), key=crowd)
         self.painter.setPen(Qt.PenStyle.NoPen)
         self.painter.setBrush(self.look.colour("tint", 0.92))
         self.painter.drawRoundedRect(box.adjusted(-9, -4, 9, 4), 6, 6)

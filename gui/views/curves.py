@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QMouseEvent, QPen
 
 from logitscope.engine.arrays import Floats, Indices
-from logitscope.engine.run import Run
+from logitscope.engine.run import NEAR, Run
 from logitscope.gui.language import tr
 from logitscope.gui.session import Session
 from logitscope.gui.views.canvas import Canvas
@@ -126,6 +126,7 @@ class TimeView(View):
     def label_axes(self, up: str, log: bool = False) -> None:
         self.plot.set_scales("log1p" if self.log_time else "linear", "log" if log else "linear")
         across = tr("Epoch") if self.by_epochs else tr("Step")
+        across = tr("{time}, log scale", time=across) if self.log_time else across
         sampled = any(
             s.run.length >= len(s.run.trace.steps) + s.run.length // 2
             for s in self.session.snapshots
@@ -163,9 +164,8 @@ class LikelihoodView(TimeView):
 
     def level(self) -> float | None:
         run = self.session.run
-        return (
-            None if self.session.view.gap else float(self._heights(run, run.problem.optimum.value))
-        )
+        best = run.problem.optimum.value
+        return float(self._heights(run, best - NEAR if self.session.view.gap else best))
 
     def curves(self) -> list[Curve]:
         session, look, view = self.session, self.look, self.session.view
@@ -189,6 +189,7 @@ class LikelihoodView(TimeView):
         if tested:
             keys = [Key(tr("train"), "accent", "line"), *keys, Key(tr("test"), "accent", "dashes")]
         if view.gap:
+            keys.append(Key(tr("near: 0.0001"), "good", "dashes"))
             self.say(
                 tr("A gap below 1e−9 is drawn at 1e−9.")
                 * any(run.gaps.min() < _SMALLEST_GAP for run in runs)

@@ -31,8 +31,8 @@ class DataView(View):
         self.plot = plot = Plot(self.look, tr("Data and decision boundary"), zoomable=True)
         self.boundary = Boundary(session, plot)
         self.overlays = Overlays(session, plot, self.boundary)
+        self._remarks = plot.layer()  # under the points, which it must never hide
         self.points = Points(session, plot)
-        self._remarks = plot.layer()
         self.hands = Hands(session, plot, self.boundary, self.points)
 
         self.tool = Choice(lambda tool: session.look_at(tool=tool), quiet=True)
@@ -140,10 +140,12 @@ class DataView(View):
         snapshot, new = session.snapshot, session.new_rows
         if not session.problem.data.trained:
             notice = tr("Click to add points; right-click for the other class.")
+        elif len(session.snapshots) > 1:
+            pass  # what holds for one run of a race need not hold for the others
         elif not snapshot.theta.any() and isinstance(self.plane, ScorePlane):
             notice = tr("θ = 0: every score is 0, so every point is a tie.")
         elif not snapshot.theta.any():
-            notice = tr("θ = 0: no boundary yet, and every point is a tie.")
+            notice = tr("θ = 0: no boundary yet. Every point is a tie.")
         elif not self.boundary.lines and not self.boundary.gliding:
             notice = tr("No boundary is in view: every place here gets the same prediction.")
         places = (
@@ -156,7 +158,7 @@ class DataView(View):
             if places is not None:
                 canvas.markers(places, "x", 13, "text")
             if notice:
-                canvas.notice(notice)
+                canvas.notice(notice, avoiding=self.points.places)
 
         self._remarks.draw(draw if notice or places is not None else None)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QResizeEvent
 
 from logitscope.engine.arrays import Floats, Indices
 from logitscope.engine.digits import short
@@ -63,6 +64,8 @@ class EvaluationView(View):
         self.matrix.clicked.connect(self._pick)
         explained(self.matrix, tr("Click a cell to select its points."))
         self.rates = Grid(look, tr("Rates"))
+        self.rates.setMinimumWidth(look.px(112))
+        self.matrix.setMinimumWidth(look.px(150))
         self.roc, self.pr = Plot(look, tr("ROC curve")), Plot(look, tr("Precision-recall curve"))
         self.roc.set_titles(tr("False alarm rate"), tr("Recall"))
         self.pr.set_titles(tr("Recall"), tr("Precision"))
@@ -71,7 +74,7 @@ class EvaluationView(View):
             plot.frame(_UNIT)
 
         self.threshold = Slider(98, lambda at: session.look_at(threshold=(at + 1) / 100))
-        self.threshold.setFixedWidth(look.px(150))
+        self.threshold.setFixedWidth(look.px(130))
         tip = tr(
             "Predict y = 1 where h is at least this. It moves the boundary, and leaves θ alone."
         )
@@ -89,15 +92,17 @@ class EvaluationView(View):
         testing = bool(data.tested) and view.judged == "test"
         job = job_of(_judge, session.snapshot, data.test if testing else data.train)
         session.worker.keep_up(self.lane(), job, self._show, cheap=len(data.rows) < 20_000)
-        if self.is_new("controls", data, view):
+        if self.is_new("controls", data, view, self.width()):
             self.threshold.show_value(round(view.threshold * 100) - 1)
             self._threshold_text.setText(tr("Threshold {value}", value=short(view.threshold, 3)))
             self.judged.offer(
                 [Option("test", tr("Test rows")), Option("train", tr("Training rows"))], view.judged
             )
             self.judged.setVisible(bool(data.tested))
-            for widget in (self.threshold, self._threshold_text, self.roc, self.pr):
+            for widget in (self.threshold, self._threshold_text):
                 widget.setVisible(binary)
+            self.roc.setVisible(binary and self.width() > self.look.px(400))
+            self.pr.setVisible(binary and self.width() > self.look.px(530))
             for at, stretch in enumerate((11, 6, 9, 9) if binary else (3, 2, 0, 0)):
                 self._row.setStretch(at, stretch)
             self.say(
@@ -109,6 +114,10 @@ class EvaluationView(View):
                 ),
                 "" if data.tested else tr("Judged on the training rows."),
             )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.refresh_soon()
 
     def _show(self, verdict: _Verdict) -> None:
         self.verdict = verdict

@@ -73,7 +73,7 @@ class Legend(QWidget):
             canvas = Canvas(painter, look, QRectF(), lambda places: places)
             for number, line in enumerate(self._lines()):
                 spare = self.width() - sum(map(self._width, line)) + look.px(8)
-                x, y = spare * self._to_the_right, (number + 0.5) * height
+                x, y = max(spare, 0) * self._to_the_right, (number + 0.5) * height
                 for key in line:
                     paint_mark(canvas, x + look.px(8), y, key.colour, key.mark)
                     painter.setFont(look.font("small"))

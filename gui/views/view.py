@@ -4,8 +4,8 @@ To add a view, subclass View, write `draw`, and give it a tab in gui/workspace.p
 """
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from logitscope.gui.language import tr
 from logitscope.gui.session import Session
@@ -37,7 +37,9 @@ class View(QWidget):
         self.options = framed(across(*options, spacing=12))
         if self.look.presenting and not self.wide and self.session.only is None:
             self.options.hide()
-        footer = across(self.caption if self.legend_on_top else self.legend, self.options)
+        self._footer = footer = across(
+            self.caption if self.legend_on_top else self.legend, self.options
+        )
         footer.setStretch(0, 1)
         rows = down(body, *([] if self.legend_on_top else [self.caption]), footer, spacing=2)
         rows.setStretch(0, 1)
@@ -86,6 +88,13 @@ class View(QWidget):
 
     def lane(self, name: str = "") -> str:
         return f"view:{type(self).__name__}:{name}"
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        crowded = (
+            not self.options.isHidden() and self.options.sizeHint().width() > 0.6 * self.width()
+        )
+        directions = QBoxLayout.Direction
+        self._footer.setDirection(directions.TopToBottom if crowded else directions.LeftToRight)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()

@@ -63,7 +63,7 @@ def test_the_confusion_matrix_and_its_rates(classes, threshold):
     predicted = 1 / (1 + np.exp(-z)) >= threshold if classes == 2 else z.argmax(axis=0)
     matrix = confusion(y, snapshot.predicted, classes)
     assert (matrix == metrics.confusion_matrix(y, predicted)).all()
-    expected = np.array(metrics.precision_recall_fscore_support(y, predicted)[:3]).T
+    expected = np.array(metrics.precision_recall_fscore_support(y, predicted, average=None)[:3]).T
     for k, each in enumerate(expected):
         rates = Rates.of(matrix, k)
         assert [rates.precision, rates.recall, rates.f1] == pytest.approx(each)

@@ -119,9 +119,42 @@ def test_points_covered_by_other_data_are_not_lost_in_silence(painted, tmp_path)
     assert painted.session.problem.data.trained == 12
 
 
+def test_each_piece_of_unsaved_work_is_asked_about(painted, monkeypatch):
+    painted.choose("data", "wine")
+    painted.press("Ctrl+K")
+    QGuiApplication.clipboard().setText("a\ty\n1.5\t0\n3.5\t0\n2.5\t1\n")
+    painted.press("Ctrl+V")
+    painted.choose("data", "blobs")
+    painted.pick(painted.workspace.settings.races, "Three")  # one click, and so no loss
+    for _ in range(3):
+        painted.press("Ctrl+Z")
+    asked = []
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: asked.append(box.text()) or Answer.Discard)
+    painted.press("Ctrl+Q")
+    assert [text.split("“")[1].split("”")[0] for text in asked] == [
+        "Wine",
+        "Pasted table",
+        "Blank canvas",
+    ]
+
+
+def test_all_unsaved_work_survives_a_crash_and_an_undo(painted, launch, tmp_path):
+    QGuiApplication.clipboard().setText("a\ty\n1.5\t0\n3.5\t0\n2.5\t1\n")
+    painted.press("Ctrl+V")
+    painted.until(lambda: painted.desk.saver.backed_up)
+    next(tmp_path.glob("home/recovery/*.lock")).unlink()
+    second = launch()
+    assert second.desk.saver.recover()
+    second.settle()
+    assert second.session.problem.data.trained == 3
+    for _ in range(2):
+        second.press("Ctrl+Z")
+    assert second.session.problem.data.trained == 12 and len(second.desk.saver.unsaved) == 2
+
+
 def test_unsaved_points_come_back_after_a_crash(painted, launch, tmp_path):
     painted.press("End")
-    painted.until(lambda: list(tmp_path.glob("home/recovery/*.logitscope")))
+    painted.until(lambda: list(tmp_path.glob("home/recovery/*/*.logitscope")))
     painted.until(lambda: painted.desk.saver.backed_up)
     second = launch()
     assert not second.desk.saver.recover()  # its window is still running
@@ -187,8 +220,8 @@ def test_a_run_as_a_gif_and_a_cancelled_one(user, tmp_path):
     with Image.open(tmp_path / "a.gif") as gif:
         assert gif.n_frames == 13 and user.session.cursor == 1
         gif.seek(1)
-        shown = pixels_of(image_of(user.session, [user.workspace.views["data"]], 1)).picture()
-        assert np.percentile(np.abs(np.int16(gif.convert("RGB")) - np.int16(shown)), 99) <= 2
+        shown = pixels_of(image_of(user.session, [user.workspace.views["data"]], 1.6)).picture()
+        assert np.percentile(np.abs(np.int16(gif.convert("RGB")) - np.int16(shown)), 99) <= 3
     user.patient = False
     with user.files(tmp_path / "b.gif"):
         user.menu("File", "Save as GIF", "All the plots")

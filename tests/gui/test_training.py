@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from logitscope.engine.spec import PRESETS
-from tests.gui.user import pause
+from tests.gui.user import cells, pause
 
 
 def test_first_launch_is_the_iris_lab(user):
@@ -26,6 +26,8 @@ def test_playing_the_iris_lab_ends_at_its_known_answer(user):
     user.until(lambda: not user.session.playing)
     assert user.session.snapshot.theta == pytest.approx([0.69338939, -3.04271251, 5.09949597])
     assert (user.theta, user.log_likelihood) == ([0.6934, -3.0427, 5.0995], -0.0999)
+    printed = [row[-1] for row in cells(user.workspace.parameters.grid)]
+    assert printed == ["0.69338939", "−3.04271251", "5.09949597"]
     assert user.facts["Accuracy"] == "99.0%  ·  baseline 50.0%"
     assert user.status == "separable"
     assert user.workspace.transport.position.text() == "Step 1,000 of 1,000"

@@ -9,7 +9,7 @@ from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QPushButton
 
-from logitscope.engine.digits import parse
+from logitscope.engine.digits import number, parse
 from logitscope.gui.grid import Grid
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -196,8 +196,8 @@ class User:
 
     @property
     def theta(self):
-        """In the data's own units, as printed."""
-        return [parse(row[-1]) for row in cells(self.workspace.parameters.grid)]
+        """In the data's own units, to the usual four decimals."""
+        return [parse(number(parse(row[-1]))) for row in cells(self.workspace.parameters.grid)]
 
     @property
     def log_likelihood(self):
