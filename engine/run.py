@@ -88,7 +88,8 @@ class Run:
         """The traced step from which the run stays within NEAR of the best possible value."""
         far = np.flatnonzero(self.gaps >= NEAR)
         steps = self.trace.steps[far[-1] + 1 if len(far) else 0 :]
-        by_luck = len(steps) and not self.schedule.whole and steps[0] > 0.9 * self.length
+        wobbles = self.status != "converged" and (self.optimizer.carried or not self.schedule.whole)
+        by_luck = wobbles and len(steps) and steps[0] > 0.9 * self.length
         return int(steps[0]) if len(steps) and not by_luck else None
 
     def _start(self) -> Floats:

@@ -61,7 +61,12 @@ class Saver(QObject):
     def may_discard(self, after_saving: Callable[[], object]) -> bool:
         """Whether to go ahead now. If the user saves first, `after_saving` goes ahead instead."""
         answers = {_Button.Save: tr("Save…"), _Button.Discard: tr("Don’t save")}
-        given_up = []
+        given_up: list[Work] = []
+
+        def go_ahead() -> None:
+            self.saved += given_up
+            after_saving()
+
         for work in reversed(self.unsaved):
             question = tr(
                 "Your work on “{name}” is not saved. Save it as a scene?", name=work.title
@@ -69,7 +74,7 @@ class Saver(QObject):
             answer = self.prompts.ask(question, answers)
             if answer != _Button.Discard:
                 if answer == _Button.Save:
-                    self._save(work, lambda: (self.saved.extend(given_up), after_saving()))
+                    self._save(work, go_ahead)
                 return False
             given_up.append(work)
         return True

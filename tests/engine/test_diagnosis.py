@@ -105,3 +105,14 @@ def test_a_class_without_rows_is_named_and_not_called_separation(penalty):
     (finding,) = diagnose(run)
     assert (finding.code, finding.remedy) == ("empty_class", None)
     assert "“1”" in str(finding.text)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_run_that_fits_nothing_is_badly_scaled_and_not_overfitting(seed):
+    x, y = noisy(150, features=8)
+    wild = PRESETS["mlia-colic"] | {"limit": 60, "seed": seed, "test_share": 0.3}
+    run = trained(table_of(x * np.logspace(0, 2.5, 8) + 40, y), **wild)
+    findings = diagnose(run)
+    assert run.trace.log_likelihoods[-1] < -1
+    assert findings[0].code == "badly_scaled" and run.problem.names[-1] in str(findings[0].text)
+    assert "is overfitting" not in " ".join(str(finding.title) for finding in findings)
