@@ -90,7 +90,9 @@ class Objective:
         for rows in self._chunks(min(terms, 16)):
             h = self.model.probability(theta @ self.X[rows].T)
             for j, k, weights in self.model.curvatures(h):
-                blocks[j, :, k] += (X[rows].T * weights) @ X[rows]
+                # A matrix times its own transpose is half the work. Off the diagonal, weights ≤ 0.
+                weighted = X[rows].T * np.sqrt(np.abs(weights))
+                blocks[j, :, k] += (1 if j == k else -1) * (weighted @ weighted.T)
                 blocks[k, :, j] = blocks[j, :, k]
         ridge = self.l2 * self.penalised / scaling.spread**2
         return blocks.reshape(theta.size, -1) / max(len(X), 1) + np.diag(ridge.ravel())

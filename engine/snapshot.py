@@ -23,7 +23,6 @@ class Snapshot:
     right: Flags
     log_likelihood: float
     gradient: Floats  # of the objective here, over all the rows
-    test_log_likelihood: float
     change: float | None  # in ℓ since the step before; for a θ set by hand, since this step
 
     @property
@@ -43,6 +42,10 @@ class Snapshot:
     def value(self) -> float:
         """ℓ less the penalty."""
         return self.log_likelihood - float(self.problem.objective.penalty(self.theta))
+
+    @property
+    def test_log_likelihood(self) -> float:
+        return float(self.problem.test_objective.log_likelihood(self.theta))
 
     @property
     def accuracy(self) -> float:
@@ -81,7 +84,6 @@ def take_snapshot(
         right=predicted == problem.data.rows.labels,
         log_likelihood=likelihood,
         gradient=problem.objective.slope(theta),
-        test_log_likelihood=float(problem.test_objective.log_likelihood(theta)),
         change=likelihood - float(problem.objective.log_likelihood(compared.theta))
         if compared
         else None,

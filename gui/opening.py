@@ -41,11 +41,14 @@ class Opener:
     def choose(self, key: str) -> None:
         """An entry of the data menu."""
         session = self.session
+        session.worker.cancel("open")  # or a file still being read would replace this choice
+        self.notices.end("open")
         if key == "colic":
             self._download_colic()
         elif key in SHAPES:
-            recipe = session.work.origin.recipe
-            table = generated_table(recipe := Recipe(key, recipe.size) if recipe else Recipe(key))
+            before = session.work.origin.recipe
+            recipe = Recipe(key, before.size) if before else Recipe(key)
+            table = generated_table(recipe)
             self._show(Scene(Source(table), default_spec(table)), Origin(key, recipe))
         elif key in BUNDLED:
             self._show(Scene(Source(bundled_table(key)), bundled_spec(key)), Origin(key))
@@ -91,10 +94,8 @@ class Opener:
                 "open", doing, job_of(open_scene, source), partial(self._scene_read, source)
             )
         else:
-            read, failed = (
-                partial(self._table_read, source, layout),
-                partial(self._refused, source, layout),
-            )
+            read = partial(self._table_read, source, layout)
+            failed = partial(self._refused, source, layout)
             self.notices.run("open", doing, reading(source, layout), read, failed)
 
     def take(self, content: QMimeData) -> None:

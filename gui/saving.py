@@ -108,7 +108,7 @@ class Saver(QObject):
             then()
 
     def _note_change(self) -> None:
-        if not self._soon.isActive() and self.unsaved != self._backed_up:
+        if not self._soon.isActive() and not self.backed_up:
             self._soon.start()
 
     def _back_up(self) -> None:

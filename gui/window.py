@@ -19,6 +19,12 @@ from logitscope.gui.menus import Menus
 from logitscope.gui.workspace import Workspace
 from logitscope.resources import FOLDER
 
+_KEEPERS: dict[int, tuple[type, ...]] = {
+    Qt.Key.Key_Left: (QSlider,),
+    Qt.Key.Key_Right: (QSlider,),
+    Qt.Key.Key_Space: (QAbstractButton, QComboBox, QListWidget),
+}
+
 
 class Window(QMainWindow):
     def __init__(self) -> None:
@@ -46,14 +52,8 @@ class Window(QMainWindow):
                 return super().event(event)
         # A control reached with Tab keeps its usual keys, which otherwise drive playback.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
-            focus = self.focusWidget()
-            arrow = event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right) and isinstance(
-                focus, QSlider
-            )
-            pressable = isinstance(focus, QAbstractButton | QComboBox | QListWidget)
-            if arrow or (event.key() == Qt.Key.Key_Space and pressable):
-                event.accept()
-                return True
+            event.setAccepted(isinstance(self.focusWidget(), _KEEPERS.get(event.key(), ())))
+            return event.isAccepted()
         return super().event(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -1,5 +1,6 @@
 """Jobs on worker threads, with their results handed back on the GUI thread."""
 
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -50,6 +51,7 @@ class Worker(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
+        sys.setswitchinterval(0.001)  # a click should not wait the usual 5 ms for each turn
         self._threads = ThreadPoolExecutor(16, thread_name_prefix="logitscope")
         self._may_run = threading.Event()
         self._may_run.set()

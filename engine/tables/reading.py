@@ -49,10 +49,6 @@ def open_document(source: Source) -> Document:
     return (arff.Arff if arff.OPENING.match(data) else Delimited)(name, data)
 
 
-def guess_layout(source: Source) -> Layout:
-    return open_document(source).guess()
-
-
 def read_table(
     source: Source | Document, layout: Layout | None = None, most_rows: int | None = None
 ) -> Table:

@@ -47,7 +47,7 @@ class Ground(QObject):
             pair,
             corners + _MARGIN * np.ptp(corners, axis=0),
         )
-        if not self._rest.isActive():
+        if not self.resting:
             self._survey()
 
     def _survey(self) -> None:

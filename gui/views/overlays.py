@@ -42,7 +42,7 @@ OVERLAYS = {
     ),
     "pulls": (
         translatable("Each point’s pull"),
-        translatable("(y − h)x for each point. Their mean is the gradient for w."),
+        translatable("(y − h)x for each point. Their mean is the way that w moves."),
     ),
     "least-squares": (
         translatable("Least squares"),

@@ -80,7 +80,7 @@ class PathView(View):
         if problem.data.tested:
             fits.append((sign * path.test_log_likelihoods, look.pen("text", 1.6, dashed=True)))
         for plot, (curves, _), series in zip(self.plots, self._layers, (thetas, fits), strict=True):
-            lines = [(np.column_stack([np.log10(STRENGTHS), y]), pen) for y, pen in series]
+            lines = [(np.column_stack([np.log10(path.strengths), y]), pen) for y, pen in series]
             plot.frame(box_round(np.vstack([places for places, _ in lines]), 0.04))
             curves.draw(partial(Canvas.lines, strokes=[([line], pen) for line, pen in lines]))
         keys += [Key(tr("other θ"), "outline", "line")] * bool(len(rest))

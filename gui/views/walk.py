@@ -44,8 +44,7 @@ STAGES = (
         translatable("Gradient"),
         "data",
         translatable(
-            "Each row pulls on θ with its error times its own x. Added up, the pulls are the "
-            "gradient g."
+            "Each row adds its error times its own x to the gradient g. Its arrow is how it pulls."
         ),
     ),
     (

@@ -79,7 +79,8 @@ def test_a_failed_load_names_its_cause_and_leaves_the_work_alone(user, tmp_path,
     assert user.control("data").currentText() == "Iris flowers"
 
 
-def test_a_load_can_be_cancelled(user, marks, monkeypatch):
+@pytest.mark.parametrize("by_choosing_other_data", [False, True])
+def test_a_load_can_be_cancelled(user, marks, monkeypatch, by_choosing_other_data):
     def endless(source, layout):
         while True:
             yield 0.5
@@ -89,8 +90,12 @@ def test_a_load_can_be_cancelled(user, marks, monkeypatch):
     user.open(marks)
     user.until(lambda: user.desk.notices.bar.value() == 50)
     user.patient = True
-    user.click(user.desk.notices.closer)
-    assert user.session.work is work and "Cancelled" in user.notice
+    if by_choosing_other_data:
+        user.choose("data", "wine")
+        assert user.session.work.origin.key == "wine" and not user.notice
+    else:
+        user.click(user.desk.notices.closer)
+        assert user.session.work is work and "Cancelled" in user.notice
 
 
 def test_the_reading_can_be_overruled(user, marks):

@@ -8,7 +8,7 @@ import pytest
 import xlwt
 
 from logitscope.engine.messages import InputError
-from logitscope.engine.tables.reading import Pasted, guess_layout, read_table
+from logitscope.engine.tables.reading import Pasted, open_document, read_table
 
 SHEETS = {
     "Notes": [["Collected by", "the class"]],
@@ -41,7 +41,7 @@ def write_workbook(path):
 def test_workbooks(tmp_path, suffix):
     path = tmp_path / f"book{suffix}"
     write_workbook(path)
-    layout, table = guess_layout(path), read_table(path)
+    layout, table = open_document(path).guess(), read_table(path)
     assert (layout.sheet, layout.skip, table.target) == ("Data", 2, "passed")
     assert [column.role for column in table.columns] == ["ignored", "number", "number", "category"]
     assert table.column("hours").values.tolist() == [at + 0.125 for at in range(8)]
