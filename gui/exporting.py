@@ -77,7 +77,11 @@ class Exporter:
         session = self.session
         if not session.problem.data.trained:
             self.notices.say(tr("Add some points first."), briefly=True)
-        elif not (session.up_to_date and session.lineup.finished):
+        elif (
+            session.forming
+            or session.run is not session.lineup.runs[0]
+            or not session.lineup.finished
+        ):
             self.notices.say(
                 tr("The run is still being computed. Try again when it has ended."), briefly=True
             )

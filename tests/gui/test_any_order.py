@@ -91,7 +91,8 @@ class Monkey:
                 dialog.reject()
         pause(self.random.choice([0, 0, 5]))
         if self.random.random() < 0.6:
-            self.user.until(lambda: self.user.session.up_to_date)
+            session = self.user.session  # whose pictures trail the cursor while large data plays
+            self.user.until(lambda: session.up_to_date or (session.playing and not session.forming))
 
     def choose(self):
         if choice := self.one_of(Choice, lambda choice: choice.values):
