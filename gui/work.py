@@ -39,7 +39,7 @@ class Work:
 
     @property
     def handiwork(self) -> tuple[object, ...]:
-        """What would be laborious to do again, if anything. Settings and races take a few clicks."""
+        """What would be laborious to do again. Settings and races take only a few clicks."""
         pins = self.pins if self.pinned_by_hand else ()
         laborious = self.spec.edits or pins or self.origin.only_copy
         return (self.source.table, self.spec.edits, pins) if laborious else ()

@@ -168,7 +168,7 @@ class Canvas:
         self.painter.drawText(box.adjusted(pad, pad * 0.6, 0, 0), _Align.AlignLeft, text)
 
     def notice(self, text: str, avoiding: Places = ()) -> None:
-        """A remark that comes and goes without moving the axes, where it has fewest points on it."""
+        """A remark that comes and goes without moving the axes, in the emptiest spot."""
         self.painter.setFont(self.look.font("small"))
         flags, room = (
             _Align.AlignLeft | Qt.TextFlag.TextWordWrap,
