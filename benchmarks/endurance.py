@@ -3,6 +3,8 @@
 import random
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
@@ -29,10 +31,9 @@ def close_in_mid_run(seed: int) -> int:
 
 def launches(count: int) -> None:
     command = [sys.executable, "-m", "benchmarks.endurance", "close"]
-    ends = [
-        subprocess.run([*command, str(seed)], capture_output=True, check=False)
-        for seed in range(count)
-    ]
+    launch = partial(subprocess.run, capture_output=True, timeout=60)
+    with ThreadPoolExecutor(3) as threads:
+        ends = list(threads.map(launch, ([*command, str(seed)] for seed in range(count))))
     tell({"launches": count, "clean": sum(not end.returncode and not end.stderr for end in ends)})
 
 

@@ -32,6 +32,8 @@ def run_window(file: Path | None) -> int:
     with window.session.worker.held():  # the first picture comes before formulas and contours
         (window.showMaximized if fills else window.show)()
         application.processEvents()
+    if not window.isVisible():  # closed already, and so nothing would ever end the event loop
+        return 0
     if file:
         window.desk.opener.open(file)
     else:
