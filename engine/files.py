@@ -16,7 +16,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     draft = path.parent / f".{uuid4().hex}.part"
     try:
         try:
-            with draft.open("xb") as file:
+            # Many small writes would keep snatching the GIL back from the window.
+            with draft.open("xb", buffering=1 << 20) as file:
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
