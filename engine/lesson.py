@@ -13,7 +13,7 @@ from logitscope.engine.messages import InputError, listed
 from logitscope.engine.problem import Problem, pose
 from logitscope.engine.run import Run
 from logitscope.engine.scene import SUFFIX, Index, Scene, open_scene
-from logitscope.engine.spec import DATA_SETTINGS, PRESETS, Source
+from logitscope.engine.spec import DATA_SETTINGS, PRESETS, Source, checked
 from logitscope.engine.studies import MAX_PINS
 from logitscope.engine.tables.bundled import BUNDLED, bundled_table
 from logitscope.engine.tables.generated import SHAPES, Recipe, generated_table
@@ -150,10 +150,7 @@ def page_recipe(page: Page) -> Recipe | None:
         raise InputError(
             "A recipe has a size, a noise and a seed, but no “{name}”.", name=min(unknown)
         )
-    try:
-        return msgspec.convert(page.recipe | {"shape": page.data}, Recipe)
-    except msgspec.ValidationError as error:
-        raise InputError("A setting is out of range: {reason}.", reason=error) from error
+    return checked(page.recipe | {"shape": page.data}, Recipe)
 
 
 def page_scene(page: Page, folder: Path) -> Scene:

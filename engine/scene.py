@@ -11,7 +11,7 @@ from logitscope.engine.arrays import Floats
 from logitscope.engine.features import matched
 from logitscope.engine.files import replacing
 from logitscope.engine.messages import InputError
-from logitscope.engine.spec import DATA_SETTINGS, Finite, Source, Spec
+from logitscope.engine.spec import DATA_SETTINGS, Finite, Source, Spec, checked
 from logitscope.engine.studies import MAX_PINS
 from logitscope.engine.tables.table import Column, Role, Table
 
@@ -47,10 +47,7 @@ class View(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     speed: Annotated[int, Meta(ge=0, le=10**9)] = 30  # steps a second; 0 is flat out
 
     def but(self, **changes: object) -> "View":
-        try:
-            return msgspec.convert(msgspec.structs.asdict(self) | changes, View)
-        except msgspec.ValidationError as error:
-            raise InputError("A setting is out of range: {reason}.", reason=error) from error
+        return checked(msgspec.structs.asdict(self) | changes, View)
 
 
 class Scene(Struct, frozen=True):

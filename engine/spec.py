@@ -1,6 +1,6 @@
 """Every setting of a run. The same data and the same spec always give the same run."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -13,6 +13,17 @@ MAX_LIMIT = 1_000_000_000
 
 Seed = Annotated[int, Meta(ge=0, lt=2**31)]
 Finite = Annotated[float, Meta(ge=-1e100, le=1e100)]
+
+
+T = TypeVar("T")
+
+
+def checked(settings: dict[str, Any], kind: type[T]) -> T:
+    """The settings as a struct, each checked against its type and range."""
+    try:
+        return msgspec.convert(settings, kind)
+    except msgspec.ValidationError as error:
+        raise InputError("A setting is out of range: {reason}.", reason=error) from error
 
 
 class Source(Struct, frozen=True):
@@ -67,10 +78,7 @@ class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     def but(self, **changes: Any) -> "Spec":
         """A copy with some settings changed, each checked against its type and range."""
-        try:
-            return msgspec.convert(msgspec.structs.asdict(self) | changes, Spec)
-        except msgspec.ValidationError as error:
-            raise InputError("A setting is out of range: {reason}.", reason=error) from error
+        return checked(msgspec.structs.asdict(self) | changes, Spec)
 
     def settings(self, names: tuple[str, ...]) -> dict[str, Any]:
         return {name: getattr(self, name) for name in names}
