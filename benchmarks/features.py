@@ -12,7 +12,8 @@ from PySide6.QtCore import Qt, QTimer
 
 from benchmarks.window import Bench, run
 from logitscope.engine.jobs import job_of
-from logitscope.engine.scene import Scene, save_scene
+from logitscope.engine.scene import Scene
+from logitscope.engine.scene_file import save_scene
 from logitscope.engine.spec import Edit, Source
 from logitscope.engine.tables.generated import Recipe, generated_table
 from logitscope.engine.tables.table import Column, Table

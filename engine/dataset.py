@@ -111,7 +111,11 @@ def build_dataset(source: Source, spec: Spec) -> Dataset:
         notes.append(Message("y = 0 takes in {values}.", values=listed(members[0], most=12)))
 
     present = np.ones(len(table), dtype=bool)
-    present[[edit.row for edit in spec.edits if edit.deleted]] = False
+    present[[*table.withheld, *(edit.row for edit in spec.edits if edit.deleted)]] = False
+    if table.withheld:
+        notes.append(
+            Message("Rows that the scene leaves out: {count:,}.", count=len(table.withheld))
+        )
     chosen = present & ~np.isnan(labels)
     gaps = [np.isnan(column.values) & chosen for column in columns]
     usable = chosen & ~np.logical_or.reduce(gaps) if spec.missing == "drop" else chosen
@@ -222,7 +226,7 @@ def _test_file(
             )
         notes += _cell_notes([table.column(name) for name in (target, *(f.name for f in features))])
         rows = _test_rows(table, np.flatnonzero(~np.isnan(labels)), labels, features, notes)
-        if unlabelled := np.count_nonzero(np.isnan(table.column(target).values)):
+        if unlabelled := np.isnan(table.column(target).values).sum() - len(table.withheld):
             notes.append(Message("Test rows with no label: {count:,}.", count=unlabelled))
         if unknown and not len(rows):
             raise InputError("None of its labels is known: {values}.", values=listed(unknown))

@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 
 from logitscope.engine.arrays import Floats
-from logitscope.engine.dataset import share
-from logitscope.engine.digits import percent, short
+from logitscope.engine.digits import number, percent, short
+from logitscope.engine.evaluation import standard_error
+from logitscope.engine.inference import likelihood_ratio_p, null_log_likelihood
 from logitscope.engine.jobs import finish
 from logitscope.engine.messages import InputError, Message, listed
 from logitscope.engine.problem import Problem, pose
-from logitscope.engine.run import NEAR, Run
-from logitscope.engine.schedule import MLIA_FLOOR
+from logitscope.engine.run import FAR, NEAR, Run
 from logitscope.engine.snapshot import Snapshot, take_snapshot
 
 
@@ -34,14 +34,16 @@ def diagnose(run: Run) -> list[Finding]:
     if empty := list(_empty_class(run)):
         return empty
     if run.status is None or run.schedule.online is not None:
-        return [*_separable(run), *_collinear(run)]
-    end = take_snapshot(run, run.length)
+        return [*_no_optimum(run), *_separable(run), *_collinear(run)]
     too_large = list(_rate_too_large(run))
+    if not run.problem.optimum.found:
+        return [*too_large, *_no_optimum(run)]
     causes = [*_separable(run), *_badly_scaled(run), *_rate_too_small(run)]
     causes += [] if too_large else _noisy(run)
     findings = [*causes, *_collinear(run)]
     if run.status != "diverged":
-        findings = [*_overfitting(end), *findings, *_no_better_than_majority(end)]
+        overfitting = list(_overfitting(take_snapshot(run, run.length)))
+        findings = [*overfitting, *findings, *([] if overfitting else _weak_fit(run))]
     findings = [*too_large, *findings, *([] if too_large or causes else _ending(run))]
     # Where even the safe α is hopeless, a smaller α is no cure: scaling has to come first.
     if run.schedule.safe_rate < 1e-4:
@@ -58,11 +60,7 @@ def _add_penalty(run: Run, least: float = 0.01) -> tuple[Message, dict[str, Any]
 
 def _use_safe_rate(run: Run) -> tuple[Message, dict[str, Any]]:
     remedy = Message("Use the safe α, {rate}", rate=short(run.schedule.safe_rate))
-    return remedy, {"rate": None} | ({"decay": "none"} if _has_unsafe_floor(run) else {})
-
-
-def _has_unsafe_floor(run: Run) -> bool:
-    return run.spec.decay == "mlia" and run.schedule.safe_rate < MLIA_FLOOR
+    return remedy, {"rate": None} | ({"decay": "none"} if run.schedule.has_unsafe_floor else {})
 
 
 def _empty_class(run: Run) -> Iterator[Finding]:
@@ -105,21 +103,32 @@ def _separable(run: Run) -> Iterator[Finding]:
 
 
 def _rate_too_large(run: Run) -> Iterator[Finding]:
-    gaps = run.gaps
-    if run.schedule.rate <= run.schedule.safe_rate and not _has_unsafe_floor(run):
+    if run.status == "diverged":
+        text = Message("This run ends worse than it began: its steps overshoot.")
+    elif run.schedule.is_safe:
         return
+    elif run.schedule.whole and _overshoots(run):
+        text = Message("Steps overshoot, so some of them make the fit worse.")
+    elif not run.schedule.whole and _thrashes(run):
+        text = Message("Steps overshoot so far that the fit keeps falling below a blind guess.")
+    else:
+        return
+    yield Finding("rate_too_large", Message("α is too large."), text, *_use_safe_rate(run))
+
+
+def _overshoots(run: Run) -> bool:
+    gaps = run.gaps
     # Momentum and Adam overshoot on the way by design, so only their ending counts.
     watched = gaps[-max(len(gaps) // 10, 3) :] if run.optimizer.carried else gaps
-    falls = run.schedule.whole and np.diff(watched).max(initial=0) > NEAR
-    if run.status == "diverged" or (falls and gaps[-1] > NEAR):
-        yield Finding(
-            "rate_too_large",
-            Message("α is too large."),
-            Message("This run ends worse than it began: its steps overshoot.")
-            if run.status == "diverged"
-            else Message("Steps overshoot, so some of them make the fit worse."),
-            *_use_safe_rate(run),
-        )
+    return bool(np.diff(watched).max(initial=0) > NEAR and gaps[-1] > NEAR)
+
+
+def _thrashes(run: Run) -> bool:
+    """In its last half, is a noisy run mostly far below a blind guess, and often falling?"""
+    values = run.trace.values[run.trace.steps > run.length / 2]
+    if len(values) < 8:
+        return False
+    return bool(np.median(values) < run.blind_value - FAR and (np.diff(values) < -FAR).mean() > 0.1)
 
 
 def _rate_too_small(run: Run) -> Iterator[Finding]:
@@ -246,42 +255,82 @@ def _overfits(run: Run, theta: Floats) -> bool:
     return bool(trained - each.mean() > max(chance, 0.1))
 
 
-def _no_better_than_majority(end: Snapshot) -> Iterator[Finding]:
-    data = end.problem.data
-    accuracy = end.accuracy if end.test_accuracy is None else end.test_accuracy
+def _weak_fit(run: Run) -> Iterator[Finding]:
+    """Where accuracy sees nothing in the best fit, the likelihood says if anything is there."""
+    problem, data = run.problem, run.problem.data
+    if not problem.optimum.exists:
+        return
+    best = take_snapshot(run, 0, by_hand=problem.optimum.theta)
+    accuracy = best.accuracy if best.test_accuracy is None else best.test_accuracy
     baseline = data.baselines[1 if data.tested else 0]
-    rows = data.tested or data.trained
     # Within one standard error of the baseline, any lead could be luck.
-    luck = baseline + np.sqrt(baseline * (1 - baseline) / rows)
-    if baseline < 1 and accuracy <= luck:
-        size = end.theta.size
-        is_quick = size <= 12 and len(data.rows) * size <= 100_000
-        can_bend = is_quick and end.run.spec.degree == 1 and _curved_accuracy(end.problem) > luck
+    if baseline == 1 or accuracy > baseline + standard_error(baseline, data.tested or data.trained):
+        return
+    figures = {"accuracy": percent(accuracy), "baseline": percent(baseline)}
+    shown = (
+        Message("On test rows it is {accuracy} correct, and guessing {baseline}.", **figures)
+        if data.tested
+        else Message("It is {accuracy} correct, and guessing {baseline}.", **figures)
+    )
+    guess = null_log_likelihood(problem)
+    p = likelihood_ratio_p(problem, guess, 1)
+    facts = {"best": number(best.log_likelihood), "guess": number(guess), "accuracy": shown}
+    remedy = (Message("Let the boundary curve"), {"degree": 2}) if _curve_helps(problem) else ()
+    if p < 0.05:
+        yield Finding(
+            "hidden_by_accuracy",
+            Message("Better than guessing, though accuracy hides it."),
+            Message(
+                "The best fit lifts ℓ from {guess} to {best}, which is more than luck. {accuracy}",
+                **facts,
+            ),
+            *remedy,
+        )
+    else:
         yield Finding(
             "majority",
-            Message("Hardly better than guessing the commonest class.")
-            if accuracy > baseline
-            else Message("No better than guessing the commonest class."),
+            Message("Not clearly better than guessing."),
             Message(
-                "The run ends {accuracy} correct; always guessing gets {baseline}.",
-                accuracy=percent(accuracy),
-                baseline=percent(baseline),
+                "The best fit’s ℓ is {best}, and the classes’ shares alone give {guess}. "
+                "{accuracy}",
+                **facts,
             ),
-            Message("Let the boundary curve") if can_bend else None,
-            {"degree": 2} if can_bend else {},
+            *remedy,
         )
 
 
 @lru_cache(maxsize=1)
-def _curved_accuracy(problem: Problem) -> float:
-    """Of the best fit at degree 2. It is remembered, since dragging α asks again and again."""
-    data = problem.data
+def _curve_helps(problem: Problem) -> bool:
+    """Is degree 2 clearly likelier? It is remembered, since dragging α asks again and again."""
+    size = problem.optimum.theta.size
+    if problem.spec.degree > 1 or size > 12 or len(problem.X) * size > 100_000:
+        return False
     try:
         curved = finish(pose(problem.source, problem.spec.but(degree=2), (problem,)))
     except InputError:
-        return 0.0
-    right = curved.model.predict(curved.optimum.theta @ curved.X.T) == data.rows.labels
-    return share(right[data.test if data.tested else data.train])
+        return False
+    return likelihood_ratio_p(curved, problem.optimum.log_likelihood, len(problem.terms)) < 0.01
+
+
+def _no_optimum(run: Run) -> Iterator[Finding]:
+    spec = run.spec
+    if run.problem.optimum.found:
+        return
+    remedy = _add_penalty(run)
+    if spec.degree > 1 and not (spec.centre and spec.intercept):
+        remedy = (
+            Message("Centre the features, with an intercept"),
+            {"centre": True, "intercept": True},
+        )
+    yield Finding(
+        "no_optimum",
+        Message("The optimum could not be found."),
+        Message(
+            "The terms are so nearly alike that rounding error hides it, so no run can be said "
+            "to converge."
+        ),
+        *remedy,
+    )
 
 
 def _ending(run: Run) -> Iterator[Finding]:

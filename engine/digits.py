@@ -1,5 +1,7 @@
-"""Numbers as they are printed."""
+"""Numbers as they are printed and typed."""
 
+import re
+import unicodedata
 from math import floor, isfinite, log10
 
 
@@ -32,9 +34,29 @@ def percent(share: float) -> str:
     return f"{share:.0%}"
 
 
+def _plain(text: str) -> str:
+    """A Chinese keyboard gives full-width digits and marks, and 。 for the full stop."""
+    return unicodedata.normalize("NFKC", text).replace("−", "-").replace("。", ".")
+
+
 def parse(text: str) -> float:
     """Reads what this module prints, and a decimal comma."""
-    return float(text.replace("−", "-").replace(",", "."))
+    return float(_plain(text).replace(",", "."))
+
+
+def parse_whole(text: str) -> int:
+    """Commas may group the thousands."""
+    value = float(_plain(text).replace(",", ""))
+    if not value.is_integer():
+        raise ValueError(text)
+    return int(value)
+
+
+def parse_list(text: str) -> list[float]:
+    words = _plain(re.sub("[，、]", ", ", text)).strip("()[]【】").replace(";", " ")
+    # "1,5 2,5" has decimal commas; in "1, 2" and "1,2" they separate.
+    decimal_commas = " " in words and not re.search(r",\s|,[^\s]*[,.]|\.[^\s]*,", words)
+    return [parse(word) for word in (words if decimal_commas else words.replace(",", " ")).split()]
 
 
 def subscript(index: int) -> str:

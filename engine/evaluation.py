@@ -1,6 +1,7 @@
 """How good the predictions are: the confusion matrix, and the curves over every threshold."""
 
 from dataclasses import dataclass
+from math import sqrt
 
 import numpy as np
 
@@ -10,6 +11,18 @@ from logitscope.engine.arrays import Floats, Indices
 def confusion(actual: Indices, predicted: Indices, classes: int) -> Indices:
     """Counts, with a row for each actual class and a column for each predicted one."""
     return np.bincount(actual * classes + predicted, minlength=classes**2).reshape(classes, classes)
+
+
+def standard_error(accuracy: float, rows: int) -> float:
+    return sqrt(accuracy * (1 - accuracy) / rows)
+
+
+def wilson_interval(accuracy: float, rows: int) -> tuple[float, float]:
+    """A 95% interval that, unlike ± two standard errors, has a width at 100% too."""
+    pull = 1.959964**2 / rows
+    reach = sqrt(pull * (accuracy * (1 - accuracy) + pull / 4))
+    middle = accuracy + pull / 2
+    return max((middle - reach) / (1 + pull), 0.0), min((middle + reach) / (1 + pull), 1.0)
 
 
 @dataclass(frozen=True)

@@ -58,7 +58,7 @@ def worked_step(
         "g": sign * after.gradient,
         **optimizer.workings(before.memory, after.memory, sign),
         optimizer.direction_symbol: sign * after.direction,
-        "α" + optimizer.direction_symbol: sign * after.rate * after.direction,
+        move_symbol(optimizer, sign): after.rate * after.direction,
     }
     objective = run.problem.objective
     if _shrinks(run):
@@ -80,6 +80,11 @@ def worked_step(
     return list(zip(rows, map(list, zip(*map(column, chosen), strict=True)), strict=True))
 
 
+def move_symbol(optimizer: Optimizer, sign: int) -> str:
+    """Of the row that is added to θ."""
+    return f"{'+' if sign > 0 else '−'} α{optimizer.direction_symbol}"
+
+
 def shown_rate(rate: float) -> str:
     return short(rate, 9)
 
@@ -93,16 +98,17 @@ def _printed(
 ) -> list[str] | None:
     """The fewest digits with which a calculator's answer rounds to the printed result."""
     symbol, rate = optimizer.direction_symbol, parse(shown_rate(after.rate))
+    move = move_symbol(optimizer, sign)
     for input_decimals, result_decimals in _PRECISIONS:
         texts = {name: number(value, input_decimals) for name, value in values.items()}
         # The product is that of the printed factors, as in a textbook.
-        texts["α" + symbol] = number(rate * parse(texts[symbol]), input_decimals)
+        texts[move] = number(sign * rate * parse(texts[symbol]), input_decimals)
         answer = texts[_RESULT] = number(values[_RESULT], result_decimals)
         typed = {name: np.array(parse(text)) for name, text in texts.items()}
         # A student may start from g, from the direction or from the product.
         directions = optimizer.redo(typed, before.memory), typed[symbol]
-        moves = np.append(rate * np.array(directions), typed["α" + symbol])
-        reached = shrink(typed["θ"] + sign * moves, typed.get("c", np.array(0.0)))
+        moves = np.append(sign * rate * np.array(directions), typed[move])
+        reached = shrink(typed["θ"] + moves, typed.get("c", np.array(0.0)))
         # A last digit of exactly 5 could be rounded either way, so it must be printed.
         nudged = np.outer(reached, [1 - 1e-12, 1 + 1e-12]).ravel().tolist()
         if all(number(value, result_decimals) == answer for value in nudged):

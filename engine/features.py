@@ -138,14 +138,18 @@ def matched(other: Table, table: Table, target: str, features: tuple[str, ...]) 
     """Another file with its columns named as in `table`: by position if either has no header."""
     if other.has_header and table.has_header:
         return other
-    every = [column.name for column in table.columns]
+    every = table.positions
     if other.has_header and {*features} <= {column.name for column in other.columns}:
         return other
     in_use = [name for name in every if name in features]
     for names in (every, [name for name in every if name != target], in_use):
         if len(names) == len(other.columns):
-            columns = (replace(c, name=n) for c, n in zip(other.columns, names, strict=True))
-            return replace(other, columns=tuple(columns))
+            pairs = zip(other.columns, names, strict=True)
+            columns = tuple(replace(column, name=name) for column, name in pairs if name)
+            named = replace(other, columns=columns, has_header=True, file_columns=())
+            if target in names:
+                _check_labels(named, table.column(target), names.index(target) + 1)
+            return named
     raise InputError(
         "“{name}” has {found} columns and the training data has {expected}; without headers they "
         "are matched by position.",
@@ -153,3 +157,16 @@ def matched(other: Table, table: Table, target: str, features: tuple[str, ...]) 
         found=len(other.columns),
         expected=len(every),
     )
+
+
+def _check_labels(other: Table, target: Column, position: int) -> None:
+    """A position says little, so the target's place must at least hold one of its labels."""
+    labels = other.column(target.name).labels
+    if labels and {*map(label_key, labels)}.isdisjoint(map(label_key, target.labels)):
+        raise InputError(
+            "Without headers, columns are matched by position, but column {position} of “{name}” "
+            "holds no class of “{target}”. Give the file a header, or only the columns in use.",
+            position=position,
+            name=other.name,
+            target=target.name,
+        )

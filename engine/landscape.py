@@ -13,7 +13,9 @@ import numpy as np
 
 from logitscope.engine.arrays import Floats
 from logitscope.engine.jobs import Job
-from logitscope.engine.newton import FLAT, newton_direction
+from logitscope.engine.newton import FLAT
+from logitscope.engine.objective import Objective
+from logitscope.engine.optimum import Optimum
 from logitscope.engine.problem import Problem
 
 MAX_ROWS = 1000
@@ -138,16 +140,44 @@ def _circle(count: int) -> Floats:
 
 
 def newton_rings(problem: Problem, theta: Floats, pair: Pair) -> list[Floats]:
-    """Contours of the quadratic that matches the objective at θ, as their shadows on two axes."""
-    objective = problem.objective
-    bends, axes = np.linalg.eigh(objective.curvature(theta))
-    real = bends > max(FLAT * bends[-1], 1e-100)
-    standard_root = (axes[:, real] / np.sqrt(bends[real])).T.reshape(-1, *theta.shape)
-    root = objective.standard[0].unscale(standard_root).reshape(-1, theta.size)  # H⁻¹ = rootᵀ root
-    gradient = objective.mean_gradient(theta)
-    climb = root @ gradient.ravel()
-    top = (theta + newton_direction(objective, theta, gradient)).ravel()[[*pair]]
-    spreads, directions = np.linalg.eigh(root[:, pair].T @ root[:, pair])
-    reach = max(float(np.linalg.norm(climb)), 0.2)  # through θ, unless that is too small to see
-    ring = (_circle(64) * np.sqrt(np.maximum(spreads, 0))) @ directions.T * reach
-    return [top + share * ring for share in (1, 2 / 3, 1 / 3)]
+    """Contours of the quadratic that matches the objective at θ, in the slice through θ."""
+    bends, axes, to_top = _slice_quadratic(problem.objective, theta, pair)
+    if not len(bends):
+        return []
+    # The outer ring passes through θ, unless that would be too small to see.
+    reach = max(float(np.linalg.norm(to_top @ np.linalg.pinv(axes) * np.sqrt(bends))), 0.1)
+    ring = (_circle(64) / np.sqrt(bends)) @ axes * reach
+    return [theta.ravel()[[*pair]] + to_top + share * ring for share in (1, 2 / 3, 1 / 3)]
+
+
+def _slice_quadratic(
+    objective: Objective, theta: Floats, pair: Pair
+) -> tuple[Floats, Floats, Floats]:
+    """Its two curvatures, their axes as rows, and the way from θ to its top. Empty if flat."""
+    scaling = objective.standard[0]
+    moves = _unit_moves(theta, pair)
+    standard = scaling.rescale(moves).reshape(2, -1)
+    size = np.linalg.norm(standard, axis=1)
+    unit = standard / size[:, None]
+    bends, axes = np.linalg.eigh(unit @ objective.curvature(theta) @ unit.T)
+    if bends[0] <= max(FLAT * bends[1], 1e-100):
+        return np.empty(0), np.empty(0), np.empty(0)
+    axes = axes.T / size
+    slope = objective.mean_gradient(theta).ravel()[[*pair]]
+    return bends, axes, (axes @ slope / bends) @ axes
+
+
+def offset_from_slice(optimum: Optimum, theta: Floats, pair: Pair) -> tuple[float, Floats]:
+    """How much lower the slice through θ is at the optimum's place, and the way from there to the
+    slice's own top. Both by the quadratic at the optimum."""
+    rescale = optimum.objective.standard[0].rescale
+    away = theta - optimum.theta
+    away.flat[[*pair]] = 0
+    moves = _unit_moves(theta, pair)
+    held = rescale(away).ravel() @ optimum.ruler
+    shift = np.linalg.lstsq((rescale(moves).reshape(2, -1) @ optimum.ruler).T, -held)[0]
+    return float(held @ held / 2), np.asarray(shift, dtype=float)
+
+
+def _unit_moves(theta: Floats, pair: Pair) -> Floats:
+    return np.equal.outer(pair, np.arange(theta.size)).reshape(2, *theta.shape).astype(float)

@@ -12,7 +12,8 @@ from logitscope.engine.jobs import Job
 from logitscope.engine.messages import InputError, listed
 from logitscope.engine.problem import Problem, pose
 from logitscope.engine.run import Run
-from logitscope.engine.scene import SUFFIX, Index, Scene, open_scene
+from logitscope.engine.scene import Index, Scene
+from logitscope.engine.scene_file import SUFFIX, open_scene
 from logitscope.engine.spec import DATA_SETTINGS, PRESETS, Source, checked
 from logitscope.engine.studies import MAX_PINS
 from logitscope.engine.tables.bundled import BUNDLED, bundled_table
@@ -21,6 +22,7 @@ from logitscope.resources import FOLDER
 
 FORMAT = 1
 MAX_BYTES = 1_000_000
+BUNDLED_LESSONS = FOLDER / "lessons"
 _FAR = 2**53  # a cursor stops at the end of its run
 
 Text = str | Annotated[dict[str, str], Meta(min_length=1)]  # or one for each language
@@ -96,7 +98,7 @@ def in_language(text: Text, language: str) -> str:
 
 
 def bundled_lessons() -> list[Path]:
-    return sorted((FOLDER / "lessons").glob("*.toml"))
+    return sorted(BUNDLED_LESSONS.glob("*.toml"))
 
 
 def open_lesson(path: Path) -> Lesson:

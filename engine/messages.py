@@ -1,6 +1,7 @@
 """What the engine has to say, kept as template and values so that it can be translated."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 
 
 class Message:
@@ -30,6 +31,9 @@ class InputError(Exception):
     def __init__(self, template: str, /, **values: object) -> None:
         self.message = Message(template, **values)
         super().__init__(str(self.message))
+
+    def __reduce__(self) -> tuple[Callable[..., "InputError"], tuple[str]]:
+        return partial(type(self), **self.message.values), (self.message.template,)
 
 
 def translatable(text: str) -> str:

@@ -6,26 +6,28 @@ from logitscope.engine.arrays import Floats
 from logitscope.engine.objective import Objective
 
 FLAT = 1e-13  # curvature below this share of the largest is rounding error
-_FARTHEST = 1e6  # in standard deviations: where every h is 0 or 1 the quadratic has no top
+FARTHEST = 1e6  # in standard deviations: where every h is 0 or 1 the quadratic has no top
 
 
 def newton_direction(objective: Objective, theta: Floats, gradient: Floats) -> Floats:
     """H⁻¹g, for the mean gradient g and H = minus the Hessian."""
     scaling, _ = objective.standard
     curvature = objective.curvature(theta)
-    slope = ((gradient - gradient[..., :1] * scaling.centre) / scaling.spread).ravel()
-    if objective.l1:
-        costs = (objective.l1 * objective.penalised / scaling.spread).ravel()
-        start = scaling.rescale(theta).ravel()
-        top = _top_with_l1(curvature, slope, start, costs)
-        direction = scaling.unscale((top - start).reshape(theta.shape))
-        at_zero = ((top == 0) & (costs > 0)).reshape(theta.shape)
-        return np.where(at_zero, -theta, direction)
+    slope = (gradient - gradient[..., :1] * scaling.centre) / scaling.spread
+    if not objective.l1:
+        return scaling.unscale(newton_move(curvature, slope))
+    costs = objective.l1 * objective.penalised / scaling.spread
+    start = scaling.rescale(theta)
+    top = top_with_l1(curvature, slope.ravel(), start.ravel(), costs.ravel()).reshape(theta.shape)
+    return np.where((top == 0) & (costs > 0), -theta, scaling.unscale(top - start))
+
+
+def newton_move(curvature: Floats, slope: Floats) -> Floats:
     # An outlier, or an L2 penalty on tiny units, would make every other direction look flat.
-    sharpest = curvature.diagonal().reshape(-1, theta.shape[-1]).max(axis=0)
-    size = np.resize(np.sqrt(np.maximum(sharpest, 1.0)), theta.size)
-    move = _solve(curvature / np.outer(size, size), slope / size) / size
-    return scaling.unscale(move.reshape(theta.shape))
+    sharpest = curvature.diagonal().reshape(-1, slope.shape[-1]).max(axis=0)
+    size = np.resize(np.sqrt(np.maximum(sharpest, 1.0)), slope.size)
+    move = solve(curvature / np.outer(size, size), slope.ravel() / size) / size
+    return move.reshape(slope.shape)
 
 
 def damping(
@@ -41,7 +43,7 @@ def damping(
     return 0.0, height
 
 
-def _solve(curvature: Floats, slope: Floats) -> Floats:
+def solve(curvature: Floats, slope: Floats) -> Floats:
     """Like a pseudo-inverse: θ stays put along a direction with neither bend nor slope."""
     bends, axes = np.linalg.eigh(curvature)
     along = slope @ axes
@@ -49,11 +51,11 @@ def _solve(curvature: Floats, slope: Floats) -> Floats:
     matters = np.abs(along) > np.where(flat, 1e-10, 0.0)
     # Which axes span a flat is arbitrary, so they all share one limit.
     steepness = np.where(flat, np.linalg.norm(along[flat]), np.abs(along))
-    bends = np.maximum(bends, steepness / _FARTHEST)
+    bends = np.maximum(bends, steepness / FARTHEST)
     return np.asarray(axes[:, matters] @ (along[matters] / bends[matters]))
 
 
-def _top_with_l1(curvature: Floats, slope: Floats, start: Floats, costs: Floats) -> Floats:
+def top_with_l1(curvature: Floats, slope: Floats, start: Floats, costs: Floats) -> Floats:
     """Top of the quadratic less Σ costⱼ|θⱼ|, by an active set, which gives exact zeros."""
     top, signs, best = start.copy(), np.sign(start), -np.inf
     for _ in range(20 * len(start) + 50):
@@ -61,7 +63,7 @@ def _top_with_l1(curvature: Floats, slope: Floats, start: Floats, costs: Floats)
         pull = slope - curvature @ (top - start) - costs * signs
         move = np.zeros_like(top)
         if len(free):
-            move[free] = _solve(curvature[np.ix_(free, free)], pull[free])
+            move[free] = solve(curvature[np.ix_(free, free)], pull[free])
         crossing = np.flatnonzero((costs > 0) & (signs * (top + move) < 0))
         if len(crossing):  # stop at the first parameter to reach zero, and hold it there
             shares = -top[crossing] / move[crossing]

@@ -166,13 +166,7 @@ class Newton(Batch):
     tip = translatable("Fits a quadratic to the landscape and jumps to its optimum.")
     direction_symbol = "d"
     follows_curvature = True
-    script = (
-        "",
-        "d = newton_direction(theta, g)\n"
-        "while objective(theta + alpha * d) < objective(theta) - 1e-14:\n"
-        "    d = d / 2  # damping: never step downhill",
-        "",
-    )
+    script = ("", "d = damped(theta, newton_direction(theta, g))", "")
 
     def direction(
         self, gradient: Floats, memory: Memory, theta: Floats, rate: float

@@ -28,6 +28,17 @@ class Optimum:
     log_likelihood: float
     separation: Separation | None
     ruler: Floats  # the square root of the curvature at the top
+    found: bool = True  # if not, the rest describes only the best θ that the search reached
+
+    @property
+    def exists(self) -> bool:
+        """Is `theta` known to be the best fit?"""
+        return self.found and not self.separation
+
+    @property
+    def is_sharp(self) -> bool:
+        """Does the top curve enough, in every direction, for its height to be certain?"""
+        return self.exists and bool(np.linalg.norm(self.ruler, axis=0).min() > 1e-5)
 
     def distance(self, thetas: Floats) -> Floats:
         """How far each θ is from the top, in a measure that no scaling of the data changes."""
@@ -35,7 +46,7 @@ class Optimum:
         return np.asarray(np.linalg.norm(away.reshape(len(thetas), -1) @ self.ruler, axis=1))
 
     def reached(self, thetas: Floats, values: Floats, tolerance: float) -> Floats:
-        level = self.value - values < 1e-10
+        level = (self.value - values < 1e-10) & self.found
         if self.separation or not level.any():
             return np.asarray(level)
         return np.asarray(level & (self.distance(thetas) < tolerance))
@@ -70,6 +81,9 @@ def find_optimum(objective: Objective, start: Floats | None = None) -> Job[Optim
                 if (yield from separating_direction(objective)) is not None:
                     return _beyond_reach(objective, theta, height)
                 may_separate = False
+    else:
+        likelihood = float(objective.log_likelihood(theta))
+        return Optimum(objective, theta, height, likelihood, None, np.empty(0), found=False)
     curvature = objective.curvature(theta)
     size = np.sqrt(np.maximum(curvature.diagonal(), 1.0))
     bends, axes = np.linalg.eigh(curvature / np.outer(size, size))

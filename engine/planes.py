@@ -51,9 +51,9 @@ class FeaturePlane:
         designs: dict[tuple[object, ...], Floats] = {}
 
         def scores(problem: Problem, theta: Floats) -> Floats:
-            key = problem.spec.degree, problem.spec.intercept
+            key = problem.spec.degree, problem.spec.intercept, problem.origins.tobytes()
             if key not in designs:
-                designs[key] = expand(values, problem.terms)
+                designs[key] = expand(values, problem.terms, problem.origins)
             return np.asarray(problem.scaling.unscale(theta) @ designs[key].T)
 
         return scores

@@ -6,14 +6,16 @@ from functools import cached_property
 import numpy as np
 
 from logitscope.engine.arrays import Floats
+from logitscope.engine.centring import choose_origins, is_unsolvable
 from logitscope.engine.dataset import Dataset, build_dataset
 from logitscope.engine.jobs import Job
-from logitscope.engine.messages import InputError
+from logitscope.engine.messages import InputError, Message, listed
 from logitscope.engine.models import Model, model_for
 from logitscope.engine.objective import Objective
 from logitscope.engine.optimum import Optimum, find_optimum
+from logitscope.engine.refinement import refined
 from logitscope.engine.spec import DATA_SETTINGS, MODEL_SETTINGS, Source, Spec
-from logitscope.engine.terms import Scaling, Term, expand, polynomial_terms, term_name
+from logitscope.engine.terms import Scaling, Term, centred_name, expand, polynomial_terms, term_name
 
 MAX_PARAMETERS = 3000
 
@@ -24,6 +26,7 @@ class Problem:
     spec: Spec  # only its data and model settings count
     data: Dataset
     terms: list[Term]
+    origins: Floats  # subtracted from each feature before its products
     scaling: Scaling
     X: Floats  # training rows, then test rows, as the optimizer sees them
     objective: Objective
@@ -43,7 +46,18 @@ class Problem:
 
     @cached_property
     def names(self) -> list[str]:
-        return [term_name(term, self.data.names) for term in self.terms]
+        return [term_name(term, self.data.names, self.origins) for term in self.terms]
+
+    @property
+    def notes(self) -> list[Message]:
+        """Whatever was left out or assumed."""
+        pairs = zip(self.data.names, self.origins, strict=True)
+        centred = [centred_name(name, origin) for name, origin in pairs if origin]
+        note = Message(
+            "Centred, so that their powers keep their precision: {names}.",
+            names=listed(centred, most=3),
+        )
+        return [*self.data.notes, *[note] * bool(centred)]
 
     @cached_property
     def test_objective(self) -> Objective:
@@ -52,7 +66,11 @@ class Problem:
 
     def design(self, values: Floats) -> Floats:
         """Any points, given in the data's own units, as rows of X."""
-        return self.scaling.apply(expand(values, self.terms))
+        return self.scaling.apply(expand(values, self.terms, self.origins))
+
+    def reads_rows_as(self, other: "Problem") -> bool:
+        """Do rows to classify that were read for the other mean the same here?"""
+        return self.source.table is other.source.table and self.data.features == other.data.features
 
     def serves(self, source: Source, spec: Spec, settings: tuple[str, ...]) -> bool:
         return source == self.source and spec.settings(settings) == self.spec.settings(settings)
@@ -79,12 +97,15 @@ def pose(source: Source, spec: Spec, known: tuple[Problem, ...] = ()) -> Job[Pro
             limit=MAX_PARAMETERS,
         )
 
-    X = expand(data.rows.values, terms)
+    # Online points must not move the terms, or each would rewrite the updates before it.
+    settled = np.delete(np.arange(data.trained), data.online) if len(data.online) else data.train
+    origins = np.zeros(len(data.names))
+    if spec.centre and spec.intercept:
+        origins = choose_origins(data.rows.values[settled], terms)
+    X = expand(data.rows.values, terms, origins)
     scaling = Scaling.none(len(terms))
     if spec.scale == "standard":
-        # Online points must not move the scaling, or each would rewrite the updates before it.
-        settled = np.delete(X[data.train], data.online, 0) if len(data.online) else X[data.train]
-        scaling = Scaling.standard(settled, spec.intercept)
+        scaling = Scaling.standard(X[settled], spec.intercept)
         X = scaling.apply(X)
     objective = Objective(
         model,
@@ -95,4 +116,10 @@ def pose(source: Source, spec: Spec, known: tuple[Problem, ...] = ()) -> Job[Pro
         l2=spec.strength if spec.penalty == "l2" else 0.0,
     )
     optimum = yield from find_optimum(objective)
-    return Problem(source, spec, data, terms, scaling, X, objective, optimum)
+    if spec.degree > 1 and not objective.penalises and optimum.separation != "complete":
+        may_refine = model.classes == 2 and spec.centre and spec.intercept
+        if not may_refine and is_unsolvable(data.rows.values[data.train], terms, origins):
+            optimum = replace(optimum, found=False, separation=None)
+        elif model.classes == 2 and data.trained and not optimum.is_sharp:
+            optimum = yield from refined(optimum)
+    return Problem(source, spec, data, terms, origins, scaling, X, objective, optimum)

@@ -21,6 +21,7 @@ from logitscope.engine.training import Step, train
 Status = Literal["converged", "step_limit", "separable", "diverged"]
 
 NEAR = 1e-4  # a gap to the optimum that no plot can show
+FAR = 0.1  # a loss of ℓ that noise alone does not explain
 _CONVERGED = 1e-6  # as Optimum.distance measures it
 _SETTLED = 1e-9  # where a run that stops on convergence stops
 HUGE = 1e100
@@ -71,6 +72,12 @@ class Run:
         """How far below the best possible value each traced step is."""
         return self.problem.optimum.value - self.trace.values
 
+    @property
+    def blind_value(self) -> float:
+        """The objective at θ = 0, where every class is as likely as any other."""
+        objective = self.problem.objective
+        return float(objective.value(np.zeros(objective.shape)))
+
     def computing(self) -> Job["Run"]:
         """Train to the end, in bursts short enough for a window to stay smooth."""
         burst, followed = 1, perf_counter()
@@ -86,6 +93,8 @@ class Run:
 
     def steps_to_near(self) -> int | None:
         """The traced step from which the run stays within NEAR of the best possible value."""
+        if not self.problem.optimum.found:
+            return None
         far = np.flatnonzero(self.gaps >= NEAR)
         steps = self.trace.steps[far[-1] + 1 if len(far) else 0 :]
         wobbles = self.status != "converged" and (self.optimizer.carried or not self.schedule.whole)
@@ -175,9 +184,19 @@ class Run:
         if self.length == self.limit:
             self.status = self._verdict()
 
+    def _ends_worse(self) -> bool:
+        """Than it began, and through its α. Noise, or a rule's own overshoot, does not count."""
+        values = self.trace.values
+        if self.schedule.is_safe or self.schedule.online is not None:
+            return False
+        if self.schedule.whole:
+            return bool(values[-1] < values[0] - 1e-9)
+        lately = np.median(values[self.trace.steps >= 0.9 * self.length])
+        return bool(max(values[-1], lately) < min(values[0], self.blind_value) - FAR)
+
     def _verdict(self) -> Status:
         trace, optimum = self.trace, self.problem.optimum
-        if trace.values[-1] < trace.values[0] - 1e-9:
+        if self._ends_worse():
             return "diverged"
         if optimum.separation:
             return "separable"

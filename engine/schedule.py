@@ -35,6 +35,14 @@ class Schedule:
         self.epochs_per_draw = max(_DRAW // self.m, 1)
         self._last_draw: tuple[int, Indices] = (-1, online)
 
+    @property
+    def has_unsafe_floor(self) -> bool:
+        return self.spec.decay == "mlia" and self.safe_rate < MLIA_FLOOR
+
+    @property
+    def is_safe(self) -> bool:
+        return self.rate <= self.safe_rate and not self.has_unsafe_floor
+
     def epochs(self, steps: Floats | Indices | int) -> Floats:
         whole, rest = np.divmod(steps, self.per_epoch)
         return np.asarray(whole + rest * self.size / self.m)

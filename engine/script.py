@@ -1,11 +1,14 @@
 """A run as a short NumPy script that a student can read, run and change."""
 
+import inspect
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from textwrap import fill, indent
 
 import numpy as np
 
+from logitscope.engine import newton
 from logitscope.engine.arrays import Floats
 from logitscope.engine.files import replacing
 from logitscope.engine.models import Softmax
@@ -22,8 +25,9 @@ _DECAYS = {
 
 _SIGMOID = '''
 def probability(z):
-    """The sigmoid, 1 / (1 + exp(-z)), written so that it cannot overflow."""
-    return np.exp(-np.logaddexp(0, -z))
+    """The sigmoid. Where exp overflows, it gives the 0 that it should."""
+    with np.errstate(over="ignore"):
+        return 1 / (1 + np.exp(-z))
 
 
 def log_likelihood(theta):
@@ -45,19 +49,34 @@ def log_likelihood(theta):
     return ((y * z).sum(axis=0) - np.logaddexp.reduce(z)).mean()
 '''
 
-_SOLVE = """
-    size = np.tile(np.linalg.norm(X, axis=0), len(H) // X.shape[1])  # so no column drowns another
-    size[size == 0] = 1
-    d = np.linalg.lstsq(H / np.outer(size, size), g.ravel() / size)[0] / size  # solves H d = g
-"""
+_NEWTON = '''
+def gram(weights):
+    weighted = Z.T * np.sqrt(weights)
+    return weighted @ weighted.T / m
 
-_SOLVE_WITH_L1 = """
-    cost, g, d = np.resize(strength, len(H)), g.ravel(), np.zeros(len(H))
-    for _ in range(2000):  # the penalty's corners call for one parameter at a time
-        for j in np.flatnonzero(H.diagonal()):
-            free = theta.flat[j] + d[j] + (g[j] - H[j] @ d) / H[j, j]
-            d[j] = np.sign(free) * max(abs(free) - cost[j] / H[j, j], 0) - theta.flat[j]
-"""
+
+def newton_direction(theta, g):
+    """To the top of the quadratic that matches at theta. H is minus the Hessian."""
+    h = probability(theta @ X.T)
+{hessian}
+    slope = (g - g[..., :1] * shift) / size
+{solve}
+    d[..., 0] -= d @ shift
+    return {result}
+
+
+def damped(theta, d):
+    """Halve d until the step does not go downhill."""
+    floor = objective(theta) - 1e-14 * (1 + abs(objective(theta)))
+    halvings = (0.5**n for n in range(100))
+    return d * next((t for t in halvings if objective(theta + alpha * t * d) >= floor), 0)
+'''
+
+_MOVE_WITH_L1 = """\
+    start, costs = theta * size, np.broadcast_to(strength / size, theta.shape)
+    start[..., 0] += theta @ shift
+    top = top_with_l1(H, slope.ravel(), start.ravel(), costs.ravel()).reshape(theta.shape)
+    d = (top - start) / size"""
 
 
 def training_rows(run: Run) -> Floats:
@@ -112,9 +131,13 @@ def _terms(run: Run) -> Iterator[str]:
     yield f"names = {problem.names!r}"
     if spec.degree > 1:
         yield f"terms = {[list(term) for term in problem.terms]}  # the columns of x to multiply"
+        if problem.origins.any():
+            yield f"x = x - {problem.origins.tolist()}  # so that the products keep their digits"
         yield "X = np.column_stack([x[:, term].prod(axis=1) for term in terms])"
     else:
         yield "X = np.column_stack([np.ones(m), x])" if spec.intercept else "X = x"
+    if run.optimizer.follows_curvature:
+        yield "X = np.asfortranarray(X)  # far from the top, even the order of a sum shows in theta"
     if not _is_scaled(run):
         return
     yield "\n# Put every term on the same scale."
@@ -143,21 +166,29 @@ def _newton(run: Run) -> Iterator[str]:
     penalty = " - (strength * abs(theta)).sum()" if objective.l1 else ""
     penalty += " - (strength * theta**2).sum() / 2" if objective.l2 else ""
     yield f"def objective(theta):\n    return log_likelihood(theta){penalty}\n\n"
-    yield "def newton_direction(theta, g):"
-    yield '    """To the top of the quadratic that matches at theta. H is minus the Hessian."""'
-    yield "    h = probability(theta @ X.T)"
-    if run.problem.binary:
-        yield "    H = (X.T * h * (1 - h)) @ X / m"
-    else:
-        weight = "h[j] * ((j == k) - h[k])" if shared else "h[j] * (1 - h[j]) * (j == k)"
-        yield "    every = range(len(classes))"
-        yield f"    H = np.block([[(X.T * {weight}) @ X / m for k in every] for j in every])"
+    yield f"FLAT, FARTHEST = {newton.FLAT}, {newton.FARTHEST:g}  # the limits of a solve\n\n"
+    for function in (newton.solve, newton.top_with_l1 if objective.l1 else newton.newton_move):
+        yield re.sub(r"(:| ->) Floats", "", inspect.getsource(function)) + "\n"
+    scaling = objective.standard[0]
+    yield "# H is taken on standardised terms, where no column's units swamp another's."
+    yield f"shift = np.array({scaling.centre.tolist()})\nsize = np.array({scaling.spread.tolist()})"
+    yield "Z = (X - shift) / size\n"
+    hessian = ["H = gram(h * (1 - h))"]
+    if not run.problem.binary:
+        block = "gram(h[j] * (1 - h[j])) * (j == k)"
+        if shared:
+            block = "gram(h[j] * (1 - h[j])) if j == k else -gram(h[j] * h[k])"
+        hessian = [
+            "every = range(len(classes))",
+            f"H = np.block([[{block} for k in every] for j in every])",
+        ]
     if objective.l2:
-        yield "    H = H + np.diag(np.resize(strength, len(H)))"
-    yield (_SOLVE_WITH_L1 if objective.l1 else _SOLVE).strip("\n")
-    if shared and objective.intercept and objective.penalises:
-        yield "    d[:: X.shape[1]] -= np.mean(d.reshape(theta.shape) @ X.T)  # keep the mean score"
-    yield "    return d.reshape(theta.shape)\n"
+        hessian.append("H = H + np.diag(np.resize(strength / size**2, len(H)))")
+    yield _NEWTON.format(
+        hessian=indent("\n".join(hessian), "    "),
+        solve=_MOVE_WITH_L1 if objective.l1 else "    d = newton_move(H, slope) / size",
+        result="np.where((top == 0) & (costs > 0), -theta, d)" if objective.l1 else "d",
+    )
 
 
 def _settings(run: Run) -> Iterator[str]:
@@ -212,6 +243,8 @@ def _loop(run: Run) -> Iterator[str]:
     if spec.decay != "none":
         yield f"    epoch, i = divmod(k, {schedule.per_epoch})\n    alpha = {_DECAYS[spec.decay]}"
     mean, times = ("", f"{count} * ") if schedule.summed else (f" / {count}", "")
+    if run.optimizer.follows_curvature:
+        mean = " * (1 / m)"  # rounded as in the engine
     pull = f" - {times}strength * theta" if objective.l2 else ""
     yield f"    h = probability(theta @ {X}.T)"
     yield f"    g = ({y} - h) @ {X}{mean}{pull}  # the gradient"

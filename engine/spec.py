@@ -58,6 +58,7 @@ class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     scale: Literal["none", "standard"] = "standard"
     intercept: bool = True
     degree: Annotated[int, Meta(ge=1, le=MAX_DEGREE)] = 1
+    centre: bool = True  # far-off features, before their products
     multiclass: Literal["softmax", "ovr"] = "softmax"
     penalty: Literal["none", "l1", "l2"] = "none"
     strength: Annotated[float, Meta(ge=0, le=1e12)] = 0.01  # λ

@@ -8,6 +8,7 @@ from math import comb
 import numpy as np
 
 from logitscope.engine.arrays import Floats
+from logitscope.engine.digits import short
 from logitscope.engine.features import check_size
 from logitscope.engine.messages import InputError
 
@@ -27,21 +28,29 @@ def polynomial_terms(numeric: list[bool], degree: int, intercept: bool, rows: in
     return terms
 
 
-def term_name(term: Term, names: list[str]) -> str:
-    powers = Counter(term).items()
-    factors = (names[j] + ("⁰¹²³⁴⁵⁶"[power] if power > 1 else "") for j, power in powers)
-    return " · ".join(factors) or "intercept"
+def term_name(term: Term, names: list[str], origins: Floats) -> str:
+    def factor(j: int, power: int) -> str:
+        name = centred_name(names[j], origins[j]) if origins[j] else names[j]
+        name = f"({name})" if origins[j] and len(term) > 1 else name
+        return name + ("⁰¹²³⁴⁵⁶"[power] if power > 1 else "")
+
+    return " · ".join(factor(*each) for each in Counter(term).items()) or "intercept"
 
 
-def expand(values: Floats, terms: list[Term]) -> Floats:
+def centred_name(name: str, origin: float) -> str:
+    return f"{name} {'−' if origin > 0 else '+'} {short(abs(origin), 15)}"
+
+
+def expand(values: Floats, terms: list[Term], origins: Floats) -> Floats:
     """Column by column in memory, which makes both θXᵀ and (y − h)X fast."""
     degree = len(terms[-1])
     if degree > 1 and np.abs(values).max(initial=0) > 1e120 ** (1 / degree):
         raise InputError("At degree {degree} the terms grow too large to work with.", degree=degree)
+    centred = values - origins if origins.any() else values
     X = np.ones((len(values), len(terms)), order="F")
     for column, term in zip(X.T, terms, strict=True):
         for j in term:
-            column *= values[:, j]
+            column *= centred[:, j]
     return X
 
 

@@ -34,10 +34,7 @@ def run_window(file: Path | None) -> int:
         application.processEvents()
     if not window.isVisible():  # closed already, and so nothing would ever end the event loop
         return 0
-    if file:
-        window.desk.opener.open(file)
-    else:
-        window.desk.saver.recover()
+    window.start(file)
 
     gc.freeze()  # what the launch made lives on, and need not be looked through again
     collector = QTimer(window, interval=2000)

@@ -47,6 +47,7 @@ class Card(QFrame):
         )
         header.setStretchFactor(self._beside, 1)
         self._header = framed(header)
+        self._header.setObjectName("tabs")
         self._body = down(self._header, spacing=2)
         self.setLayout(self._body)
         if not bare:

@@ -28,7 +28,7 @@ class Desk:
         self.playback = Playback(self.session)
         self.tutor = Tutor(self.playback)
         self.notices = Notices(self.session, window)
-        self.prompts = Prompts(window, self.playback, self.preferences)
+        self.prompts = Prompts(window, self.playback, self.preferences, self.notices)
         self.saver = Saver(self.tutor, self.notices, self.prompts)
         self.opener = Opener(self.saver, self.preferences)
         self.exporter = Exporter(self.notices, self.prompts)
@@ -43,7 +43,6 @@ class Desk:
     def close(self) -> None:
         self.exporter.camera.stop()
         self.playback.close()
-        recovering = self.session.worker.busy("recover")
         self.session.close()
-        self.saver.close(recovering)
+        self.saver.close()
         self.notices.shut()

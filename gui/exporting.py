@@ -1,13 +1,10 @@
 """Taking things out of the window: pictures, animations, tables and code."""
 
-from functools import partial
-from pathlib import Path
-
 from PySide6.QtGui import QGuiApplication, QImage
 
 from logitscope.engine.arrays import Indices
 from logitscope.engine.images import write_bytes, write_gif, write_png
-from logitscope.engine.jobs import Job, job_of
+from logitscope.engine.jobs import job_of
 from logitscope.engine.predictions import Predictions, write_history, write_predictions
 from logitscope.engine.script import MAX_INLINE, python_script, save_rows
 from logitscope.gui.filming import Camera
@@ -25,7 +22,7 @@ class Exporter:
 
     def png(self, subject: Subject) -> None:
         if path := self.prompts.file_to_save(tr("Save as PNG"), "logitscope.png"):
-            self._write(path, write_png(path, pixels_of(self._image(subject))))
+            self.notices.save(path, write_png(path, pixels_of(self._image(subject))))
 
     def copy_picture(self, subject: Subject) -> None:
         QGuiApplication.clipboard().setImage(self._image(subject))
@@ -33,17 +30,17 @@ class Exporter:
 
     def svg(self, views: list[View]) -> None:
         if path := self.prompts.file_to_save(tr("Save as SVG"), "logitscope.svg"):
-            self._write(path, write_bytes(path, Sheet(self.session, views).svg()))
+            self.notices.save(path, write_bytes(path, Sheet(self.session, views).svg()))
 
     def history(self) -> None:
         if self._ready() and (
             path := self.prompts.file_to_save(tr("Save the history"), "history.csv")
         ):
-            self._write(path, write_history(path, self.session.run))
+            self.notices.save(path, write_history(path, self.session.run))
 
     def predictions(self, table: Predictions, order: Indices) -> None:
         if path := self.prompts.file_to_save(tr("Save the predictions"), "predictions.csv"):
-            self._write(path, write_predictions(path, table, order))
+            self.notices.save(path, write_predictions(path, table, order))
 
     def copy_python(self) -> None:
         run = self.session.run
@@ -63,15 +60,15 @@ class Exporter:
         elif path := self.prompts.file_to_save(
             tr("Too many rows for a script: save them beside it"), "rows.npy"
         ):
-            self.notices.run(
-                "save rows", tr("Saving…"), job_of(save_rows, path, run), lambda _: copy(path.name)
-            )
+            self.notices.save(path, job_of(save_rows, path, run), lambda: copy(path.name))
 
     def gif(self, subject: Subject) -> None:
         if self._ready() and (
             path := self.prompts.file_to_save(tr("Save as GIF"), "logitscope.gif")
         ):
-            self.camera.film(subject, lambda frames: self._write(path, write_gif(path, frames)))
+            self.camera.film(
+                subject, lambda frames: self.notices.save(path, write_gif(path, frames))
+            )
 
     def _ready(self) -> bool:
         session = self.session
@@ -91,9 +88,3 @@ class Exporter:
 
     def _image(self, subject: Subject) -> QImage:
         return image_of(self.session, subject, max(2.0, self.prompts.window.devicePixelRatioF()))
-
-    def _write(self, path: Path, job: Job[None]) -> None:
-        saved = partial(self.notices.say, tr("Saved “{name}”.", name=path.name), briefly=True)
-        self.notices.run(
-            f"save {path}", tr("Saving “{name}”…", name=path.name), job, lambda _: saved()
-        )

@@ -56,7 +56,7 @@ class Camera(QObject):
             done(end.value)
         except Exception as error:
             self.stop()
-            self.session.report(error)
+            self.notices.announce_failure(error)
         else:
             self._shutter.start()
 

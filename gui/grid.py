@@ -124,7 +124,8 @@ class _Painter(QStyledItemDelegate):
             text = elide(text, Qt.TextElideMode.ElideMiddle, cell.width() - indent - 4)
         font = self._fonts[field.strong]
         if len(text) > 8 and not field.left:
-            excess = self._metrics[field.strong].horizontalAdvance(text) / (cell.width() - 8)
+            widest = max(map(self._metrics[field.strong].horizontalAdvance, text.split("\n")))
+            excess = widest / (cell.width() - 4)
             if excess > 1:
                 font = QFont(font)
                 font.setPixelSize(max(int(font.pixelSize() / excess), 6))

@@ -1,14 +1,17 @@
 """Messages and progress, floating over the window so that nothing moves and nothing is blocked."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from logitscope.engine.jobs import Job
-from logitscope.gui.language import tr
+from logitscope.engine.messages import InputError
+from logitscope.gui.language import tr, tr_message
 from logitscope.gui.session import Session
 from logitscope.gui.widgets import across, button, down, label, literal, styled
 
@@ -16,12 +19,21 @@ T = TypeVar("T")
 Offer = tuple[str, Callable[[], object]]
 
 
+@dataclass(frozen=True)
+class _Notice:
+    text: str
+    offer: Offer | None = None
+    cancel: Callable[[], object] | None = None  # of a task that is under way
+
+
 class Notices(QFrame):
+    """The newest is on show. When it goes, the one before comes back."""
+
     def __init__(self, session: Session, window: QWidget) -> None:
         super().__init__(window)
         self.session, self._window = session, window
-        self._offer: Offer | None = None
-        self._tasks: dict[str, Offer] = {}  # what each is doing, and how to cancel it
+        self._notices: dict[str, _Notice] = {}  # by kind, or by the name of a task
+        self._floor = window
         self.text = label(wrap=True)
         self.bar = QProgressBar(textVisible=False)
         self.action = button("", "", self._act, "link")
@@ -31,19 +43,30 @@ class Notices(QFrame):
         self.setLayout(down(row, self.bar, spacing=6, margin=12))
         styled(self, "notice").hide()
         self._fade = QTimer(self, singleShot=True, interval=5000)
-        self._fade.timeout.connect(self._close)
-        window.installEventFilter(self)
-        session.said.connect(self.say)
+        self._fade.timeout.connect(self._drop_message)
         self._long_wait = QTimer(self, singleShot=True, interval=700)
         self._long_wait.timeout.connect(
             lambda: self.begin("forming", tr("Working out the new run…"), session.abandon)
         )
+        session.said.connect(self.say)
+        session.retried.connect(self._drop_message)
         session.changed.connect(self._watch_forming)
+        session.moved.connect(self._place)
 
     def say(self, text: str, offer: Offer | None = None, briefly: bool = False) -> None:
-        self._show(text, offer, busy=False)
-        if briefly:
-            self._fade.start()
+        """About the user's last request. It goes with their next one."""
+        self._add("message", _Notice(text, offer))
+        (self._fade.start if briefly else self._fade.stop)()
+
+    def announce(self, text: str) -> None:
+        """What must not be missed. It stays until it is closed."""
+        self._add("announcement", _Notice(text))
+
+    def announce_failure(self, error: Exception) -> None:
+        if isinstance(error, InputError):
+            self._add("failure", _Notice(tr_message(error.message)))
+        else:
+            self.session.report(error)
 
     def run(
         self,
@@ -54,6 +77,7 @@ class Notices(QFrame):
         failed: Callable[[Exception], object] | None = None,
     ) -> None:
         """Do a job with a progress bar and a way to cancel it."""
+        self._drop_message()
         self.begin(lane, doing, partial(self.session.worker.cancel, lane))
         self.session.worker.start(
             lane,
@@ -63,89 +87,111 @@ class Notices(QFrame):
             partial(self._ended, lane, failed or self.session.report),
         )
 
+    def save(self, path: Path, job: Job[None], then: Callable[[], object] | None = None) -> None:
+        """A failure stays on show until it is closed, or another file is saved."""
+
+        def saved(_: None) -> None:
+            self.end("failure")
+            self.say(tr("Saved “{name}”.", name=path.name), briefly=True)
+            if then:
+                then()
+
+        doing = tr("Saving “{name}”…", name=path.name)
+        self.run(f"save {path}", doing, job, saved, self.announce_failure)
+
     def begin(self, name: str, doing: str, cancel: Callable[[], object]) -> None:
-        self._tasks[name] = doing, cancel
-        self._show(doing, None, busy=True)
+        self._add(name, _Notice(doing, cancel=cancel))
 
     def end(self, name: str) -> None:
-        self._tasks.pop(name, None)
-        if not self.bar.isHidden():
-            self._resume()
+        if self._notices.pop(name, None):
+            self._show()
 
     def progress(self, share: object) -> None:
         if isinstance(share, float):
             self.bar.setRange(0, 100)
             self.bar.setValue(round(100 * share))
 
-    def reword(self) -> None:
-        """After a change of look: a message has been read, and would be in the old language."""
-        self._resume()
+    def keep_clear_of(self, floor: QWidget) -> None:
+        """After each building of the window. Notices stand just above `floor`."""
+        self._floor = floor
+        floor.installEventFilter(self)
+        self._notices.pop("message", None)  # it has been read, and may be in the old language
+        self._show()
 
     def shut(self) -> None:
         self._long_wait.stop()
-        self.dismiss()
-
-    def dismiss(self) -> None:
         self._fade.stop()
-        self.bar.setRange(0, 100)  # a busy bar animates, even when hidden
-        self.hide()
+        self._notices.clear()
+        self._show()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Move):
             self._place()
         return False
 
     def _watch_forming(self) -> None:
         if not self.session.slow:
             self._long_wait.stop()
-        elif "forming" not in self._tasks and not self._long_wait.isActive():
+        elif "forming" not in self._notices and not self._long_wait.isActive():
             self._long_wait.start()
-        if not self.session.forming and "forming" in self._tasks:
+        if not self.session.forming:
             self.end("forming")
 
-    def _show(self, text: str, offer: Offer | None, busy: bool) -> None:
-        self._fade.stop()
-        self._offer = offer
-        self.setFont(self.session.look.font())
-        self.text.setText(text)
-        self.action.setText(literal(offer[0]) if offer else "")
-        self.action.setVisible(offer is not None)
-        self.bar.setRange(0, 0 if busy else 100)
+    def _add(self, name: str, notice: _Notice) -> None:
+        self._notices.pop(name, None)
+        self._notices[name] = notice
+        self._show()
+
+    def _drop_message(self) -> None:
+        self.end("message")
+
+    def _show(self) -> None:
+        notice = next(reversed(self._notices.values()), None)
+        busy = notice is not None and notice.cancel is not None
+        self.bar.setRange(0, 0 if busy else 100)  # a busy bar animates, even when hidden
         self.bar.setVisible(busy)
-        self.closer.setText(tr("Cancel") if busy else tr("Close"))
-        self.show()
-        self.raise_()
-        self._place()
+        self.setVisible(notice is not None)
+        if notice:
+            self.setFont(self.session.look.font())
+            self.text.setText(notice.text)
+            self.action.setText(literal(notice.offer[0]) if notice.offer else "")
+            self.action.setVisible(notice.offer is not None)
+            self.closer.setText(tr("Cancel") if busy else tr("Close"))
+            self.raise_()
+            self._place()
 
     def _place(self) -> None:
-        width = min(self.session.look.px(580), self._window.width() - 20)
-        self.setGeometry(
-            (self._window.width() - width) // 2,
-            4,
-            width,
-            self.heightForWidth(width),
-        )
+        """As low as it can stand without covering a tab."""
+        if self.isHidden():
+            return
+        window = self._window
+        width = min(self.session.look.px(580), window.width() - 20)
+        box = QRect((window.width() - width) // 2, 0, width, self.heightForWidth(width))
+        box.moveBottom(self._floor.mapTo(window, QPoint()).y() - 4)
+        tabs = [
+            QRect(each.mapTo(window, QPoint()), each.size())
+            for each in window.findChildren(QWidget, "tabs")
+            if each.isVisible()
+        ]
+        for tab in sorted(tabs, key=QRect.top, reverse=True):
+            if box.intersects(tab):
+                box.moveBottom(tab.top() - 2)
+        self.setGeometry(box)
 
     def _ended(self, lane: str, then: Callable[[Any], object], result: object) -> None:
         self.end(lane)
         then(result)
 
-    def _resume(self) -> None:
-        """Back to the progress of whatever is still under way."""
-        if self._tasks:
-            self._show(list(self._tasks.values())[-1][0], None, busy=True)
-        else:
-            self.dismiss()
+    def _take(self) -> _Notice:
+        _, notice = self._notices.popitem()
+        self._show()
+        return notice
 
     def _close(self) -> None:
-        if self.bar.isHidden() or not self._tasks:
-            self._resume()
-        else:
-            self._tasks.popitem()[1][1]()
-            self.say(tr("Cancelled. Nothing was changed."), briefly=True)
+        if cancel := self._take().cancel:
+            cancel()
+            self.say(tr("Cancelled."), briefly=True)
 
     def _act(self) -> None:
-        offer = self._offer
-        self._resume()
-        if offer:
+        if offer := self._take().offer:
             offer[1]()

@@ -1,8 +1,10 @@
 """Getting data into the window. Until it has been read and trained on, the old work stands."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from uuid import uuid4
 
 import numpy as np
 from PySide6.QtCore import QMimeData
@@ -12,7 +14,9 @@ from logitscope.engine.jobs import Job, job_of
 from logitscope.engine.messages import InputError, Message
 from logitscope.engine.predictions import NewRows, new_rows
 from logitscope.engine.problem import Problem
-from logitscope.engine.scene import SUFFIX, Scene, open_scene
+from logitscope.engine.rereading import changes_for, layout_in_force
+from logitscope.engine.scene import Scene
+from logitscope.engine.scene_file import SUFFIX, open_scene
 from logitscope.engine.spec import PRESETS, Source
 from logitscope.engine.tables.bundled import BUNDLED, bundled_table
 from logitscope.engine.tables.generated import SHAPES, Recipe, generated_table
@@ -23,7 +27,7 @@ from logitscope.gui.language import tr, tr_message
 from logitscope.gui.preferences import Preferences, own_folder
 from logitscope.gui.saving import Saver
 from logitscope.gui.session import Refused
-from logitscope.gui.work import Origin
+from logitscope.gui.work import Origin, Work
 
 _TABLES = "*.csv *.tsv *.txt *.tab *.dat *.data *.test *.arff *.xlsx *.xlsm *.xls *.ods"
 
@@ -31,6 +35,10 @@ _TABLES = "*.csv *.tsv *.txt *.tab *.dat *.data *.test *.arff *.xlsx *.xlsm *.xl
 def _classifying(problem: Problem, path: Path) -> Job[tuple[Problem, NewRows]]:
     table = yield from reading(path)
     return problem, new_rows(problem, table)
+
+
+def _doing(source: Path | Pasted) -> str:
+    return tr("Reading “{name}”…", name=source.name) if isinstance(source, Path) else tr("Reading…")
 
 
 class Opener:
@@ -43,7 +51,9 @@ class Opener:
         session = self.session
         session.worker.cancel("open")  # or a file still being read would replace this choice
         self.notices.end("open")
-        if key == "colic":
+        if work := session.unsaved.get(key):
+            self._return_to(work)
+        elif key == "colic":
             self._download_colic()
         elif key in SHAPES:
             before = session.work.origin.recipe
@@ -56,16 +66,27 @@ class Opener:
             self._show(blank_scene(), Origin(key))
         session.changed.emit()
 
+    def discard(self) -> None:
+        """Give up the unsaved work on show. Its data stays, unless it has no other home."""
+        work = self.session.work
+        self.session.unsaved.discard(work)
+        if work.origin.only_copy:
+            self.choose("iris")
+        else:
+            plain = work.but(edits=(), order=work.spec.order.replace("online", "shuffle"))
+            self.session.propose(replace(plain, pins=(), identity=uuid4().hex))
+        self.notices.say(tr("Discarded."), (tr("Undo"), self.session.undo), briefly=True)
+
     def generate(self, recipe: Recipe, gesture: object = None) -> None:
         """The same kind of data with another size, noise or seed. The settings and cursor stay."""
 
         def show(table: Table) -> None:
             work = self.session.work
             if work.origin.key == recipe.shape:
-                work = replace(
-                    work.but(edits=()), source=Source(table), origin=Origin(recipe.shape, recipe)
+                origin = Origin(recipe.shape, recipe)
+                self._go_on(
+                    replace(work.but(edits=()), source=Source(table), origin=origin), gesture
                 )
-                self.session.propose(work, gesture)
 
         self.session.worker.keep_up(
             "generate", job_of(generated_table, recipe), show, recipe.size <= 20_000
@@ -82,21 +103,17 @@ class Opener:
 
     def open(self, source: Path | Pasted, layout: Layout | None = None) -> None:
         suffix = source.suffix.casefold() if isinstance(source, Path) else ""
-        doing = (
-            tr("Reading “{name}”…", name=source.name)
-            if isinstance(source, Path)
-            else tr("Reading…")
-        )
         if isinstance(source, Path) and suffix == ".toml":
             self.saver.tutor.start(source)
         elif isinstance(source, Path) and suffix == SUFFIX:
             self.notices.run(
-                "open", doing, job_of(open_scene, source), partial(self._scene_read, source)
+                "open",
+                _doing(source),
+                job_of(open_scene, source),
+                partial(self._scene_read, source),
             )
         else:
-            read = partial(self._table_read, source, layout)
-            failed = partial(self._refused, source, layout)
-            self.notices.run("open", doing, reading(source, layout), read, failed)
+            self._read(source, layout, partial(self._table_read, source, layout))
 
     def take(self, content: QMimeData) -> None:
         """What was dropped or pasted: a file, or cells from a spreadsheet."""
@@ -116,13 +133,16 @@ class Opener:
     ) -> None:
         from logitscope.gui.dialogs.preview import PreviewDialog
 
+        work, amend = self.session.work, None
         if source is None:
-            source, layout = self.session.work.origin.file, self.session.work.origin.layout
+            source, layout = work.origin.file, work.origin.layout
+            amend = partial(layout_in_force, table=work.source.table, spec=work.spec)
         if source is not None:
+            window, worker = self.prompts.window, self.session.worker
             dialog = PreviewDialog(
-                source, self.prompts.window, layout, worker=self.session.worker, problem=problem
+                source, window, layout, worker=worker, problem=problem, amend=amend
             )
-            dialog.chosen.connect(partial(self.open, source))
+            dialog.chosen.connect(partial(self._reread if amend else self.open, source))
             dialog.finished.connect(dialog.deleteLater)
             dialog.show()
 
@@ -137,7 +157,7 @@ class Opener:
     def browse_to_classify(self) -> None:
         def show(result: tuple[Problem, NewRows]) -> None:
             problem, rows = result
-            if problem.data.features == self.session.problem.data.features:
+            if self.session.problem.reads_rows_as(problem):
                 self.session.new_rows = rows
                 self.session.look_at(left="predictions")
             if rows.notes:
@@ -148,7 +168,51 @@ class Opener:
             self.notices.run("open", doing, _classifying(self.session.problem, path), show)
 
     def _table_path(self, title: str) -> Path | None:
-        return self.prompts.file_to_open(title, f"{tr('Tables')} ({_TABLES})")
+        if path := self.prompts.file_to_open(title, f"{tr('Tables')} ({_TABLES})"):
+            self.prompts.protect(path)
+        return path
+
+    def _read(
+        self, source: Path | Pasted, layout: Layout | None, done: Callable[[Table], object]
+    ) -> None:
+        if isinstance(source, Path):
+            self.prompts.protect(source)
+        failed = partial(self._refused, source, layout)
+        self.notices.run("open", _doing(source), reading(source, layout), done, failed)
+
+    def _reread(self, source: Path | Pasted, layout: Layout) -> None:
+        def use(table: Table) -> None:
+            work = self.session.work
+            if work.origin.file != source:  # other data has been opened meanwhile
+                return self._table_read(source, layout, table)
+            table = replace(table, name=work.source.table.name)
+            work = work.but(**changes_for(table, work.source.table, work.spec))
+            origin = replace(work.origin, layout=layout)
+            return self._go_on(replace(work, source=Source(table, work.source.test), origin=origin))
+
+        self._read(source, layout, use)
+
+    def _go_on(self, work: Work, gesture: object = None) -> None:
+        """The same settings on a new table. Edits that it cannot take stay in the data list."""
+        before = self.session.work
+        if work.spec.edits != before.spec.edits:
+            work = replace(work, identity=uuid4().hex)
+        self.session.propose(work, gesture)
+        self._point_back_to(before)
+
+    def _return_to(self, work: Work) -> None:
+        self.saver.tutor.leave()
+        if work is not self.session.work:
+            self.session.propose(work, None, 0, self.session.view.but(zoom=None))
+
+    def _point_back_to(self, before: Work) -> None:
+        session = self.session
+        if before in session.unsaved and before.identity != session.work.identity:
+            self.notices.say(
+                tr("Your unsaved work is at the top of the data list."),
+                (tr("Go back to it"), partial(self.choose, before.identity)),
+                briefly=True,
+            )
 
     def _show(
         self, scene: Scene, origin: Origin, keep_view: bool = True, refused: Refused | None = None
@@ -156,11 +220,7 @@ class Opener:
         session, tutor = self.session, self.saver.tutor
         if origin.key == "file":
             tutor.leave()
-        if session.work in self.saver.unsaved and not tutor.lesson:
-            self.notices.say(
-                tr("Your work on the data before is not saved."),
-                (tr("Go back to it"), partial(session.propose, session.work)),
-            )
+        before = session.work
         if keep_view:
             kept = {
                 name: getattr(session.view, name)
@@ -168,11 +228,12 @@ class Opener:
             }
             scene = Scene(scene.source, scene.spec, view=scene.view.but(**kept))
         session.show_scene(scene, origin, refused)
+        self._point_back_to(before)
 
     def _scene_read(self, path: Path, scene: Scene) -> None:
         self.preferences.remember(path)
         self._show(scene, Origin(), keep_view=False)
-        self.saver.saved.append(self.session.work)
+        self.session.unsaved.mark_saved(self.session.work)
 
     def _table_read(self, source: Path | Pasted, layout: Layout | None, table: Table) -> None:
         if isinstance(source, Path):
@@ -190,6 +251,7 @@ class Opener:
     def _untrainable(self, scene: Scene, origin: Origin, error: Exception) -> None:
         """The table was read, but its first guesses cannot be trained on."""
         table, spec = scene.source.table, scene.spec
+        self.session.unsaved.discard(self.session.work)  # pasted, but never shown
         gaps = sum(np.isnan(table.column(name).values) for name in spec.features)
         if isinstance(error, InputError) and spec.features and np.mean(gaps > 0) > 0.5:
             filled = Scene(scene.source, spec.but(missing="mean"))

@@ -1,11 +1,15 @@
 """The few questions that need an answer before anything else. Each pauses playback first."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from logitscope.engine.messages import InputError
 from logitscope.gui.language import tr
+from logitscope.gui.notices import Notices
 from logitscope.gui.playback import Playback
 from logitscope.gui.preferences import Preferences
 
@@ -13,46 +17,70 @@ _Button = QMessageBox.StandardButton
 
 
 class Prompts:
-    def __init__(self, window: QWidget, playback: Playback, preferences: Preferences) -> None:
+    def __init__(
+        self, window: QWidget, playback: Playback, preferences: Preferences, notices: Notices
+    ) -> None:
         self.window, self._playback, self._preferences = window, playback, preferences
+        self._notices = notices
+        self._data_files: set[Path] = set()
+        self.is_open = False
+
+    def protect(self, path: Path) -> None:
+        """A file that data was read from, which no export may replace."""
+        self._data_files.add(path.absolute())
 
     def file_to_open(self, title: str, kinds: str) -> Path | None:
-        self._playback.pause()
         kinds = f"{kinds};;{tr('All files')} (*)"
-        return self._chosen(QFileDialog.getOpenFileName(self.window, title, self._folder, kinds)[0])
+        with self._asking():
+            name, _ = QFileDialog.getOpenFileName(self.window, title, self._folder, kinds)
+        return self._chosen(name)
 
     def files_to_open(self, title: str) -> list[Path]:
-        self._playback.pause()
-        return [
-            Path(name) for name in QFileDialog.getOpenFileNames(self.window, title, self._folder)[0]
-        ]
+        with self._asking():
+            names, _ = QFileDialog.getOpenFileNames(self.window, title, self._folder)
+        return [Path(name) for name in names]
 
     def file_to_save(self, title: str, name: str) -> Path | None:
-        self._playback.pause()
         suffix, suggestion = Path(name).suffix, str(Path(self._folder) / name)
-        path = self._chosen(
-            QFileDialog.getSaveFileName(self.window, title, suggestion, f"*{suffix}")[0]
-        )
-        if path is None or path.suffix.casefold() == suffix:
+        with self._asking():
+            name, _ = QFileDialog.getSaveFileName(self.window, title, suggestion, f"*{suffix}")
+        if (typed := self._chosen(name)) is None:
+            return None
+        path = typed if typed.suffix.casefold() == suffix else Path(f"{typed}{suffix}")
+        if any(_same_file(path, data) for data in self._data_files):
+            self._notices.announce_failure(
+                InputError(
+                    "Nothing was saved: “{name}” holds data that you opened, and is never "
+                    "written. Choose another name.",
+                    name=path.name,
+                )
+            )
+            return None
+        if path == typed or not path.exists():
             return path
-        path = path.with_name(path.name + suffix)  # which the dialog did not ask about
-        question = tr("“{name}” exists. Replace it?", name=path.name)
-        replace = (
-            not path.exists() or self.ask(question, {_Button.Yes: tr("Replace")}) == _Button.Yes
-        )
-        return path if replace else None
+        question = tr("“{name}” exists. Replace it?", name=path.name)  # the dialog did not ask
+        return path if self.ask(question, {_Button.Yes: tr("Replace")}) == _Button.Yes else None
 
     def ask(self, question: str, answers: dict[QMessageBox.StandardButton, str]) -> int:
-        self._playback.pause()
         box = QMessageBox(self.window)
         box.setWindowTitle("LogitScope")
         box.setTextFormat(Qt.TextFormat.PlainText)
         box.setText(question)
         for answer, text in (answers | {_Button.Cancel: tr("Cancel")}).items():
             box.addButton(answer).setText(text)
-        chosen = box.exec()
+        with self._asking():
+            chosen = box.exec()
         box.deleteLater()
         return chosen
+
+    @contextmanager
+    def _asking(self) -> Iterator[None]:
+        self._playback.pause()
+        self.is_open = True
+        try:
+            yield
+        finally:
+            self.is_open = False
 
     @property
     def _folder(self) -> str:
@@ -63,3 +91,11 @@ class Prompts:
             return None
         self._preferences.store.setValue("folder", str(Path(name).parent))
         return Path(name)
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    """Also through a link, or in another letter case where the system ignores that."""
+    try:
+        return one.samefile(other)
+    except OSError:
+        return False

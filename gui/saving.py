@@ -1,20 +1,22 @@
 """Saving scenes, and making sure that edits are not lost to a closed window or a crash."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QMessageBox
 
 from logitscope.engine.jobs import job_of
-from logitscope.engine.scene import SUFFIX, Scene, save_scene
-from logitscope.gui.backup import Backup, read_backup, write_backup
-from logitscope.gui.dialogs.columns import ask_for_columns
+from logitscope.engine.scene import Scene
+from logitscope.engine.scene_file import SUFFIX, save_scene
+from logitscope.gui.backup import Backup, Recovery, read_backup, set_aside, update_backup
+from logitscope.gui.dialogs.extras import ask_for_extras
 from logitscope.gui.language import tr
 from logitscope.gui.notices import Notices
 from logitscope.gui.prompts import Prompts
 from logitscope.gui.tutor import Tutor
-from logitscope.gui.work import Origin, Timeline, Work
+from logitscope.gui.work import Origin, Work
 
 _Button = QMessageBox.StandardButton
 
@@ -22,23 +24,18 @@ _Button = QMessageBox.StandardButton
 class Saver(QObject):
     def __init__(self, tutor: Tutor, notices: Notices, prompts: Prompts) -> None:
         super().__init__(tutor)
-        self.session, self.tutor = tutor.session, tutor
+        self.session, self.tutor, self.unsaved = tutor.session, tutor, tutor.session.unsaved
         self.notices, self.prompts = notices, prompts
-        self.saved: list[Work] = []  # as they stand in some file, or were given up
         self._backup = Backup()
-        self._backed_up: list[Work] = []
+        self._on_disk: dict[str, Work] = {}
+        self._attempted: set[str] = set()  # the identities that may have a file
         self._soon = QTimer(self, singleShot=True, interval=1000)
         self._soon.timeout.connect(self._back_up)
-        self.session.changed.connect(self._note_change)
-
-    @property
-    def unsaved(self) -> list[Work]:
-        """The current work comes last."""
-        return self.tutor.own_timeline.unsaved(self.saved)
+        self.unsaved.changed.connect(self._back_up_soon)
 
     @property
     def backed_up(self) -> bool:
-        return self._backed_up == self.unsaved and not self.session.worker.busy("backup")
+        return self._on_disk == {work.identity: work for work in self.unsaved}
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         self._save(self.session.work, then)
@@ -50,12 +47,11 @@ class Saver(QObject):
     def _save(self, work: Work, then: Callable[[], object] | None) -> None:
         self.tutor.playback.pause()
         scene = self._scene_of(work)
-        extra = ask_for_columns(scene, self.prompts.window)
+        extras = ask_for_extras(scene, self.prompts.window)
         name = Path(scene.source.table.name).stem + SUFFIX
-        if extra is not None and (path := self.prompts.file_to_save(tr("Save the scene"), name)):
-            job = job_of(save_scene, path, scene, extra)
-            self.notices.run(
-                f"save {path}", tr("Saving…"), job, lambda _: self._saved(path, work, then)
+        if extras is not None and (path := self.prompts.file_to_save(tr("Save the scene"), name)):
+            self.notices.save(
+                path, job_of(save_scene, path, scene, extras), partial(self._saved, work, then)
             )
 
     def may_discard(self, after_saving: Callable[[], object]) -> bool:
@@ -63,11 +59,16 @@ class Saver(QObject):
         answers = {_Button.Save: tr("Save…"), _Button.Discard: tr("Don’t save")}
         given_up: list[Work] = []
 
+        def give_up() -> None:
+            for work in given_up:
+                self.unsaved.discard(work)
+
         def go_ahead() -> None:
-            self.saved += given_up
+            give_up()
             after_saving()
 
-        for work in reversed(self.unsaved):
+        shown = self.session.work.identity
+        for work in sorted(self.unsaved, key=lambda work: work.identity == shown)[::-1]:
             question = tr(
                 "Your work on “{name}” is not saved. Save it as a scene?", name=work.title
             )
@@ -77,42 +78,66 @@ class Saver(QObject):
                     self._save(work, go_ahead)
                 return False
             given_up.append(work)
+        give_up()
         return True
 
-    def recover(self) -> bool:
-        if found := self._backup.take_over():
-            self.session.worker.start(
-                "recover", job_of(read_backup, self._backup.folder), self._recovered
-            )
-        return found
+    def recover(self, show: bool = True) -> bool:
+        """Put the work of crashed windows in the data list and, if asked, show the latest."""
+        if paths := self._backup.take_over():
+            done = partial(self._recovered, self.session.work if show else None)
+            self.session.worker.start("recover", read_backup(paths), done)
+        return bool(paths)
 
-    def close(self, recovering: bool) -> None:
-        """A backup that is still being read back must outlive the window."""
-        self.session.changed.disconnect(self._note_change)
+    def close(self) -> None:
+        self.unsaved.changed.disconnect(self._back_up_soon)
         self._soon.stop()
-        if not recovering:
-            self._backup.discard()
+        self._backup.release(self._attempted - {work.identity for work in self.unsaved})
 
-    def _recovered(self, scenes: list[Scene]) -> None:
-        if scenes:
-            *past, now = (Work(s.source, s.spec, s.pins, Origin(only_copy=True)) for s in scenes)
-            self.session.adopt(Timeline(now, tuple(past)), scenes[-1].step, scenes[-1].view)
-            back = tr("LogitScope did not close properly last time. Your unsaved work is back.")
-            self.notices.say(f"{back} {tr('Undo reaches your work on other data.') * bool(past)}")
+    def _recovered(self, replaceable: Work | None, recovery: Recovery) -> None:
+        session, sentences = self.session, []
+        for identity, scene in recovery.scenes.items():
+            origin = Origin(only_copy=True)
+            work = Work(scene.source, scene.spec, scene.pins, origin, True, identity)
+            self._on_disk[identity] = work
+            self._attempted.add(identity)
+            self.unsaved.update(work)
+        if recovery.scenes:
+            if session.work is replaceable:
+                session.propose(work, None, scene.step, scene.view)
+            sentences += [
+                tr("LogitScope did not close properly last time."),
+                tr("Your unsaved work is back, at the top of the data list."),
+            ]
+        if recovery.damaged:
+            sentences.append(
+                tr(
+                    "Backups that could not be read: {count}. They are kept in “{folder}”.",
+                    count=len(recovery.damaged),
+                    folder=set_aside(recovery.damaged),
+                )
+            )
+        self.notices.announce(" ".join(sentences))
 
-    def _saved(self, path: Path, work: Work, then: Callable[[], object] | None) -> None:
-        self.saved.append(work)
-        self._note_change()
-        self.notices.say(tr("Saved “{name}”.", name=path.name), briefly=True)
+    def _saved(self, work: Work, then: Callable[[], object] | None) -> None:
+        self.unsaved.mark_saved(work)
         if then:
             then()
 
-    def _note_change(self) -> None:
+    def _back_up_soon(self) -> None:
         if not self._soon.isActive() and not self.backed_up:
             self._soon.start()
 
     def _back_up(self) -> None:
-        self._backed_up = self.unsaved
+        if self.session.worker.busy("backup"):
+            return  # and it is looked at again when that ends
+        works = {work.identity: work for work in self.unsaved}
+        changed = (work for key, work in works.items() if work is not self._on_disk.get(key))
+        scenes = {work.identity: self._scene_of(work) for work in changed}
+        self._attempted |= works.keys()
         self._backup.claim()
-        job = job_of(write_backup, self._backup.folder, [*map(self._scene_of, self._backed_up)])
-        self.session.worker.keep_up("backup", job, lambda _: None, cheap=False)
+        job = update_backup(self._backup.folder, scenes, self._attempted - works.keys())
+        self.session.worker.start("backup", job, partial(self._backed_up, works))
+
+    def _backed_up(self, works: dict[str, Work], _: None) -> None:
+        self._on_disk = works
+        self._back_up_soon()

@@ -22,6 +22,7 @@ from logitscope.engine.spec import Spec
 from logitscope.engine.studies import MAX_PINS, race
 from logitscope.gui.language import tr, tr_message
 from logitscope.gui.look import Look
+from logitscope.gui.unsaved import Unsaved
 from logitscope.gui.work import Origin, Timeline, Work
 from logitscope.gui.worker import Worker
 
@@ -38,7 +39,8 @@ class Session(QObject):
     moved = Signal()  # anything that the pictures show
     marked = Signal()  # the hovered or selected points
     replaced = Signal()  # the work is on other data now
-    said = Signal(str)
+    said = Signal(str)  # what is wrong with the user's last request
+    retried = Signal()  # there is a newer request now
 
     def __init__(self, work: Work, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -55,6 +57,7 @@ class Session(QObject):
         self.stage: int | None = None  # of the walk through one step
         self.hovered: int | None = None
         self.selected: Indices = np.empty(0, dtype=np.intp)
+        self.unsaved = Unsaved(self)
         self.timeline = self._landed = self._asked = Timeline(work)
         self.lineup = finish(line_up(work.source, (work.spec,), (), 0, self.view.align))
         self._wanted = 0
@@ -160,7 +163,9 @@ class Session(QObject):
     def adopt(self, timeline: Timeline, step: int | None = None, view: View | None = None) -> None:
         if timeline is self.timeline and step is None:
             return self.changed.emit()
-        self.timeline = replace(timeline)  # its identity tells this request from any other
+        if timeline.gesture is None or timeline.gesture is not self.timeline.gesture:
+            self.retried.emit()
+        self._set_timeline(replace(timeline))  # its identity tells this request from any other
         if step is not None:
             self._on_landing = step, view
         if timeline.gesture is None or not self._patience.isActive():
@@ -168,9 +173,8 @@ class Session(QObject):
         return self.changed.emit()
 
     def show_scene(self, scene: Scene, origin: Origin, refused: Refused | None = None) -> None:
-        self.propose(
-            Work(scene.source, scene.spec, scene.pins, origin), None, scene.step, scene.view
-        )
+        work = Work(scene.source, scene.spec, scene.pins, origin)
+        self.propose(work, None, scene.step, scene.view)
         self._refused = (self.timeline, refused) if refused else None
 
     def pin(self) -> None:
@@ -205,9 +209,16 @@ class Session(QObject):
         was_new = self.forming
         self.worker.cancel("runs")
         self._patience.stop()
-        self.timeline = self._asked = self._landed
-        self._on_landing = None
-        if was_new and not self.lineup.finished:
+        if self._landed.in_lesson != self.timeline.in_lesson:
+            # The picture that stays is from the other side of a lesson, and the history is not.
+            self._landed = self.timeline.then(self._landed.now)
+        timeline, shown = self._landed, self._landed.now
+        latest = self.unsaved.get(shown.identity) or shown
+        if latest is not shown and shown.identity != self.work.identity:
+            timeline = timeline.then(latest)  # an edit that other data overtook is not cancelled
+        self._set_timeline(timeline)
+        self._asked, self._on_landing = timeline, None
+        if was_new and (self.forming or not self.lineup.finished):
             self._form()
         self.changed.emit()
 
@@ -237,6 +248,7 @@ class Session(QObject):
             theta.shape == self.lineup.runs[0].problem.objective.shape
             and np.abs(theta).max() < 1e50
         ):
+            self.retried.emit()
             self.by_hand, self.stage = theta, None
             self.show()
 
@@ -273,6 +285,11 @@ class Session(QObject):
     def close(self) -> None:
         self._patience.stop()
         self.worker.close()
+
+    def _set_timeline(self, timeline: Timeline) -> None:
+        self.timeline = timeline
+        if not timeline.in_lesson:
+            self.unsaved.update(timeline.now)
 
     def _form(self) -> None:
         work, self._asked = self.work, self.timeline
@@ -322,7 +339,7 @@ class Session(QObject):
         old, self.snapshots = self.snapshot, snapshots
         if old.problem.data is not self.problem.data:
             self.hovered, self.selected = None, self.selected[:0]
-        if old.problem.data.features != self.problem.data.features:
+        if not self.problem.reads_rows_as(old.problem):
             self.new_rows = None
         with self.worker.held():
             if old.run is not self.run:

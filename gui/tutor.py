@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from logitscope.engine.arrays import Floats
-from logitscope.engine.lesson import Lesson, Page, open_lesson, page_recipe, staged
+from logitscope.engine.lesson import BUNDLED_LESSONS, Lesson, Page, open_lesson, page_recipe, staged
 from logitscope.engine.lineup import Lineup
 from logitscope.engine.messages import InputError
 from logitscope.engine.predictions import NewRows
@@ -49,9 +49,8 @@ class Tutor(QObject):
         return self.lesson.pages[self.number]
 
     @property
-    def own_timeline(self) -> Timeline:
-        """The user's work, whether or not a lesson is covering it."""
-        return self._waiting.timeline if self._waiting else self.session.timeline
+    def is_bundled(self) -> bool:
+        return self._folder == BUNDLED_LESSONS
 
     def start(self, path: Path) -> None:
         try:
@@ -109,7 +108,7 @@ class Tutor(QObject):
         session.only, session.new_rows = frozenset(page.controls), None
         self.playback.pause()
         work = Work(scene.source, scene.spec, scene.pins, self._origin)
-        session.adopt(Timeline(work), scene.step, scene.view)
+        session.adopt(Timeline(work, in_lesson=True), scene.step, scene.view)
         if page.play:
             self.playback.play_when_ready()
         self.turned.emit()

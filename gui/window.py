@@ -1,5 +1,7 @@
 """The main window. It only assembles the parts, and again when the look or language changes."""
 
+from pathlib import Path
+
 import shiboken6
 from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
@@ -43,8 +45,14 @@ class Window(QMainWindow):
         # Not at once: the menu that asked for the change is among the parts to be replaced.
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._reassemble)
-        desk.preferences.look_changed.connect(self._soon.start)
+        desk.preferences.look_changed.connect(lambda: self._soon.start(0))
         self.session.changed.connect(self._name)
+
+    def start(self, file: Path | None = None) -> None:
+        """Once it is on screen."""
+        self.desk.saver.recover(show=file is None)
+        if file:
+            self.desk.opener.open(file)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.UpdateRequest:
@@ -96,7 +104,7 @@ class Window(QMainWindow):
             self.setCentralWidget(self.workspace)
             self.setMenuBar(self.menus)
         self.menus.setHidden(preferences.presenting)
-        self.desk.notices.raise_()
+        self.desk.notices.keep_clear_of(self.workspace.transport)
         self.workspace.setFocus()
         self._name()
 
@@ -107,6 +115,10 @@ class Window(QMainWindow):
         return max(most, 1.3) if self.screen().devicePixelRatio() == 1 else max(most - 0.18, 0.75)
 
     def _reassemble(self) -> None:
+        # An export that is being named or filmed needs the views that it was asked of.
+        if self.desk.prompts.is_open or self.session.filming:
+            self._soon.start(100)
+            return
         presenting, was_presenting = self.desk.preferences.presenting, self.session.look.presenting
         self._remember_layout()
         for action in self.actions():
@@ -117,7 +129,6 @@ class Window(QMainWindow):
         for old in (self.workspace, self.menus):
             shiboken6.delete(old)  # now, so that it hears no more of the session
         self._assemble()
-        self.desk.notices.reword()
         if presenting and not was_presenting:
             self._ordinary_state = self.windowState()
             self.showFullScreen()

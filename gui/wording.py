@@ -123,6 +123,8 @@ def _setting(name: str, value: object) -> str:
             return "(" + ", ".join(short(number, 3) for number in value[:3]) + ")"
         case "intercept", _:
             return tr("with intercept") if value else tr("no intercept")
+        case "centre", _:
+            return "" if value else tr("not centred")
         case "degree", _:
             return tr("degree {degree}", degree=value)
         case "batch_size", _:

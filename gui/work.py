@@ -1,8 +1,9 @@
 """The user's work as one immutable value, and its past and future for undo."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
+from uuid import uuid4
 
 from logitscope.engine.spec import DATA_SETTINGS, Source, Spec
 from logitscope.engine.tables.generated import Recipe
@@ -36,13 +37,15 @@ class Work:
     pins: tuple[Spec, ...] = ()
     origin: Origin = Origin()
     pinned_by_hand: bool = False
+    # The same for every state of one piece of work, and new each time that data is opened.
+    identity: str = field(default_factory=lambda: uuid4().hex)
 
     @property
     def handiwork(self) -> tuple[object, ...]:
         """What would be laborious to do again. Settings and races take only a few clicks."""
         pins = self.pins if self.pinned_by_hand else ()
         laborious = self.spec.edits or pins or self.origin.only_copy
-        return (self.source.table, self.spec.edits, pins) if laborious else ()
+        return (self.spec.edits, pins) if laborious else ()
 
     @property
     def title(self) -> str:
@@ -81,29 +84,21 @@ class Timeline:
     past: tuple[Work, ...] = ()
     future: tuple[Work, ...] = ()
     gesture: object = None
+    in_lesson: bool = False  # what is done on a lesson's page is an exercise, and is not kept
 
     def then(self, work: Work, gesture: object = None) -> "Timeline":
         """The changes of one gesture, such as a drag, are undone together."""
         if gesture is not None and gesture is self.gesture:
-            return Timeline(work, self.past, (), gesture)
+            return replace(self, now=work, future=())
         past = (*self.past, self.now)[-_DEPTH:]
         while len(past) > 1 and _cells(past) > _MOST_CELLS:
             past = past[1:]
-        return Timeline(work, past, (), gesture)
-
-    def unsaved(self, saved: list[Work]) -> list[Work]:
-        """The latest state of each table, where it has handiwork that is in no file."""
-        every = (*self.past, *reversed(self.future))
-        latest = {
-            work.source.table: work
-            for work in every
-            if work.source.table is not self.now.source.table
-        }
-        safe = [work.handiwork for work in saved]
-        return [w for w in (*latest.values(), self.now) if w.handiwork and w.handiwork not in safe]
+        return Timeline(work, past, (), gesture, self.in_lesson)
 
     def undone(self) -> "Timeline":
-        return Timeline(self.past[-1], self.past[:-1], (*self.future, self.now))
+        *past, now = self.past
+        return Timeline(now, tuple(past), (*self.future, self.now), None, self.in_lesson)
 
     def redone(self) -> "Timeline":
-        return Timeline(self.future[-1], (*self.past, self.now), self.future[:-1])
+        *future, now = self.future
+        return Timeline(now, (*self.past, self.now), tuple(future), None, self.in_lesson)

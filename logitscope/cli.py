@@ -1,6 +1,7 @@
 """`logitscope [FILE]` opens the window; `logitscope train` runs the engine without it."""
 
 import argparse
+import io
 import os
 import sys
 from pathlib import Path
@@ -8,6 +9,11 @@ from pathlib import Path
 
 def main(arguments: list[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Windows gives a file or a pipe a legacy code page, which has no θ.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace")
     # One thread leaves a core for drawing, and keeps the last digits the same on any core count.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Each half is imported only when asked for, so that training needs no Qt.

@@ -2,8 +2,8 @@
 
 import argparse
 import csv
-import io
 import json
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -16,7 +16,8 @@ from logitscope.engine.defaults import default_spec
 from logitscope.engine.messages import InputError, Message
 from logitscope.engine.optimizers import OPTIMIZERS
 from logitscope.engine.run import Run, completed_run
-from logitscope.engine.scene import SUFFIX, Scene, open_scene, save_scene
+from logitscope.engine.scene import Scene
+from logitscope.engine.scene_file import SUFFIX, open_scene, save_scene
 from logitscope.engine.snapshot import Snapshot, take_snapshot
 from logitscope.engine.spec import DATA_SETTINGS, MAX_DEGREE, MAX_LIMIT, PRESETS, Source, Spec
 from logitscope.engine.tables.bundled import BUNDLED, bundled_table
@@ -94,9 +95,6 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def train(arguments: list[str]) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # θ must not crash a legacy console
     try:
         options = _parser().parse_args(arguments)
         scene = _open(options)
@@ -120,7 +118,7 @@ def train(arguments: list[str]) -> int:
 def _notes(run: Run, options: argparse.Namespace) -> list[Message]:
     """Whatever was left out or assumed."""
     spec, data = run.spec, run.problem.data
-    notes = list(data.notes)
+    notes = run.problem.notes
     if options.features is None:
         used = {spec.target, *spec.features}
         unused = (column for column in run.problem.source.table.columns if column.name not in used)
@@ -195,7 +193,10 @@ def _overridden(spec: Spec, table: Table, options: argparse.Namespace) -> Spec:
 def _columns(table: Table, text: str) -> list[str]:
     """A name with a comma in it goes in double quotes, as in a CSV file."""
     names = next(csv.reader([" ".join(text.split())], skipinitialspace=True), [])
-    return [table.column(name).name for name in names]
+    known = {column.name.casefold() for column in table.columns}
+    # A Chinese keyboard's commas separate too, unless they are part of a name.
+    parts = ([name] if name.casefold() in known else re.split("[，、]", name) for name in names)
+    return [table.column(name).name for part in parts for name in part]
 
 
 def _summary(run: Run, snapshot: Snapshot) -> dict[str, Any]:

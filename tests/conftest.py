@@ -22,5 +22,15 @@ def samples():
 
 
 @pytest.fixture(scope="session")
+def cases():
+    return _shared("cases")
+
+
+@pytest.fixture(scope="session")
+def released():
+    return _shared("released")
+
+
+@pytest.fixture(scope="session")
 def reference():
     return json.loads(_shared("reference.json").read_text(encoding="utf-8"))

@@ -1,6 +1,7 @@
 """`logitscope train`, as someone at a terminal uses it."""
 
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -193,3 +194,16 @@ def test_the_examples_in_the_docs_run(run):
     examples = re.findall(r"^logitscope train (.+)$", page.replace("\\\n", ""), re.M)
     assert len(examples) >= 4
     assert [run(example)[0] for example in examples] == [0] * len(examples)
+
+
+@pytest.mark.parametrize("arguments", [["train", "iris", "--steps", "1"], ["train", "--help"]])
+def test_redirected_output_is_utf_8_whatever_the_system_s_code_page(arguments):
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    output = subprocess.check_output(
+        [sys.executable, "-m", "logitscope", *arguments], env=environment
+    )
+    assert "θ" in output.decode("utf-8")
+
+
+def test_a_chinese_keyboard_s_commas_separate_columns(result):
+    assert result("iris --steps 1 --features 1，3")["terms"][1:] == ["Sepal length", "Petal length"]

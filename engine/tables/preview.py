@@ -1,5 +1,6 @@
 """Quick readings of a file's first rows, under one layout after another."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -24,8 +25,9 @@ class Preview:
 
 
 class Previewer:
-    def __init__(self, source: Source) -> None:
-        self._source = source
+    def __init__(self, source: Source, amend: Callable[[Layout], Layout] | None = None) -> None:
+        """`amend` is applied to the first layout: it adds what the user has chosen so far."""
+        self._source, self._amend = source, amend
 
     @cached_property
     def _document(self) -> Document:
@@ -36,7 +38,10 @@ class Previewer:
         found = Preview()
         try:
             found = Preview(self._document.parts, self._document.sheets)
-            found = replace(found, layout=layout or self._document.guess(**given))
+            layout = layout or self._document.guess(**given)
+            if self._amend:
+                layout, self._amend = self._amend(layout), None
+            found = replace(found, layout=layout)
             return replace(found, table=read_table(self._document, found.layout, PREVIEW_ROWS))
         except InputError as error:
             return replace(found, problem=error.message)

@@ -155,11 +155,12 @@ def _assemble(
 ) -> Table:
     headers = [header for header, _ in named]
     names = distinct_names(headers)
-    wanted = {**document.declared_roles(layout), **layout.roles}
-    columns = [
-        make_column(name, raw, file_rows, wanted.get(name))
-        for name, (_, raw) in zip(names, named, strict=True)
-    ]
+    declared, columns = document.declared_roles(layout), []
+    for name, (_, raw) in zip(names, named, strict=True):
+        role = layout.roles.get(name)
+        if role == "category" and not raw.words:  # it stays numbers, so that this can be undone
+            role = None
+        columns.append(make_column(name, raw, file_rows, role or declared.get(name)))
     guessed, target = guess_roles(columns, headers, layout)
     chosen = (
         replace(column, role=layout.roles[column.name]) if column.name in layout.roles else guess

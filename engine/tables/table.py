@@ -64,13 +64,24 @@ class Table:
     target: str  # the column most likely to hold the classes
     has_header: bool = True
     notes: tuple[Message, ...] = ()  # what the reader left out or assumed
+    # Of a table from a scene: the rows that it left blank, and the columns of the file that it came
+    # from, with "" for each that it left out.
+    withheld: tuple[int, ...] = ()
+    file_columns: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
 
+    @property
+    def positions(self) -> tuple[str, ...]:
+        """The columns' names, each at its place in the file."""
+        return self.file_columns or tuple(column.name for column in self.columns)
+
     def column(self, wanted: str) -> Column:
         """Find a column by its name, in any letter case, or by its number from 1."""
         key = wanted.strip().casefold()
+        if key.isdecimal() and not self.has_header and self.file_columns:
+            key = f"column {int(key)}"  # its name is its number, whichever columns are left
         for column in self.columns:
             if column.name.casefold() == key:
                 return column

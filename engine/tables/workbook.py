@@ -1,20 +1,25 @@
 """Spreadsheets: xlsx, xls and ods."""
 
-import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import islice
+from typing import TypeVar
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
-
+from logitscope.engine.isolation import Stopped, isolated
+from logitscope.engine.jobs import finish
 from logitscope.engine.messages import InputError, listed
 from logitscope.engine.tables.cells import kind
 from logitscope.engine.tables.document import HEAD_ROWS, Cell, Document, text_cells
 from logitscope.engine.tables.guessing import guess_decimal, guess_start
 from logitscope.engine.tables.layout import Layout
-from logitscope.engine.tables.table import number_label
+from logitscope.engine.tables.sheets import sheet_names, sheet_rows, too_far
+
+T = TypeVar("T")
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip archive, and the older Office container
+_MEMORY = 200_000_000  # bytes for the reader, whatever the file's size
+_MEMORY_PER_BYTE = 200
 
 
 class Workbook(Document):
@@ -22,13 +27,13 @@ class Workbook(Document):
 
     def __init__(self, name: str, data: bytes) -> None:
         super().__init__(name, data)
-        try:
-            self._book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        except CalamineError as error:
-            raise _unreadable(error) from None
-        sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
-        self.sheets = tuple(sheet.name for sheet in sheets)
-        self._visible = [s.name for s in sheets if s.visible == SheetVisibleEnum.Visible]
+        refusal = InputError(
+            "The workbook is damaged, or has a stray cell far from its data. Copy the table to a "
+            "new workbook."
+        )
+        visible = self._read(partial(sheet_names, data), refusal)
+        self.sheets = tuple(visible)
+        self._visible = [sheet for sheet in visible if visible[sheet]]
         self._loaded: dict[str, list[list[Cell]]] = {}
 
     def guess(self, **given: str) -> Layout:
@@ -46,13 +51,16 @@ class Workbook(Document):
                 names=listed(self.sheets),
             )
         if layout.sheet not in self._loaded:
-            try:
-                sheet = self._book.get_sheet_by_name(layout.sheet, load_merged_cells=False)
-                rows = sheet.to_python(skip_empty_area=False)
-            except CalamineError as error:
-                raise _unreadable(error) from None
-            self._loaded[layout.sheet] = [list(map(_cell, row)) for row in rows]
+            read = partial(sheet_rows, self.data, layout.sheet)
+            self._loaded[layout.sheet] = self._read(read, too_far(layout.sheet))
         return iter(self._loaded[layout.sheet])
+
+    def _read(self, call: Callable[[], T], refusal: InputError) -> T:
+        """The reader allocates every cell up to the last one, and aborts if it cannot."""
+        try:
+            return finish(isolated(call, _MEMORY + _MEMORY_PER_BYTE * len(self.data)))
+        except Stopped:
+            raise refusal from None
 
     def _likeliest_sheet(self) -> str:
         """The first sheet that is plainly data, or else the fullest: notes often come first."""
@@ -63,17 +71,3 @@ class Workbook(Document):
                 return sheet
             sizes[sheet] = sum(bool(cell) for row in rows for cell in row)
         return max(sizes, key=sizes.__getitem__, default="")
-
-
-def _cell(value: object) -> Cell:
-    """Dates and truth values become text. So do whole numbers, which may be a header's years."""
-    if isinstance(value, float):
-        return number_label(value) if value.is_integer() and abs(value) < 10_000 else value
-    return str(value)
-
-
-def _unreadable(error: CalamineError) -> InputError:
-    return InputError(
-        "The file is not a workbook, or it is damaged or locked with a password: {cause}",
-        cause=str(error),
-    )

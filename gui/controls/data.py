@@ -44,8 +44,20 @@ class DataForm(Form):
             tr("Real data, made-up data that shows one thing, or a blank canvas."),
             sets,
             open_button,
-            sync=lambda: sets.offer(self._sets(), session.work.origin.key),
+            sync=lambda: sets.offer(self._sets(), self._current_set()),
         )
+        self.controls["data:discard"] = discard = button(
+            tr("Discard"), tr("Give up these points and kept runs."), opener.discard, "quiet"
+        )
+        self.add(
+            "data:save",
+            "",
+            "",
+            button(tr("Save this work…"), tr("Save it as a scene."), opener.saver.save, "link"),
+            discard,
+            when=lambda: session.work in session.unsaved,
+        )
+        session.unsaved.changed.connect(self.sync)
         self.link(
             "data:reading",
             tr("Check how it was read…"),
@@ -181,9 +193,16 @@ class DataForm(Form):
             when=lambda: not session.problem.binary,
         )
 
-    def _sets(self) -> list[Option]:
+    def _current_set(self) -> str:
         work = self.session.work
-        options = [Option(_FILE, work.source.table.name)] if work.origin.key == _FILE else []
+        return work.identity if work in self.session.unsaved else work.origin.key
+
+    def _sets(self) -> list[Option]:
+        work, names = self.session.work, self.session.unsaved.names()
+        tip = tr("It stays here until you save or discard it.")
+        options = [Option(identity, name, tip=tip) for identity, name in names.items()]
+        if self._current_set() == _FILE:
+            options.append(Option(_FILE, work.source.table.name))
         options += [
             Option(key, tr(each.title), tip=tr(each.credit)) for key, each in BUNDLED.items()
         ]
@@ -258,7 +277,7 @@ class DataForm(Form):
             parts.append(tr("Gaps filled: {count:,}.", count=data.filled))
         if edits:
             parts.append(tr("Edited by hand: {count:,}.", count=len(edits)))
-        notes = [tr_message(note) for note in data.notes]
+        notes = [tr_message(note) for note in problem.notes]
         return (" " if len(notes) < 2 else "\n").join([" ".join(parts), *notes])
 
     def _loses_most(self) -> bool:

@@ -7,7 +7,7 @@ from math import log10
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from logitscope.engine.digits import parse, short
+from logitscope.engine.digits import parse, parse_whole, short
 from logitscope.gui.language import tr
 from logitscope.gui.session import Session
 from logitscope.gui.widgets import (
@@ -167,16 +167,14 @@ class Form(QWidget):
     def number_entry(self, entered: Callable[[float], object], whole: bool = False) -> Entry:
         def read(text: str) -> None:
             try:
-                value = float(text.replace(",", "")) if whole else parse(text)
-                if whole and not value.is_integer():
-                    raise ValueError(text)
+                value = parse_whole(text) if whole else parse(text)
             except ValueError:
                 wanted = tr("“{text}” is not a whole number.", text=text)
                 self.session.said.emit(
                     wanted if whole else tr("“{text}” is not a number.", text=text)
                 )
             else:
-                entered(int(value) if whole else value)
+                entered(value)
 
         return Entry(read)
 

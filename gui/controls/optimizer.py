@@ -1,11 +1,10 @@
 """How the objective is climbed. An optimizer's own controls follow from its class."""
 
-import re
 from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
-from logitscope.engine.digits import parse, short
+from logitscope.engine.digits import parse_list, short
 from logitscope.engine.optimizers import OPTIMIZERS, Knob, Optimizer
 from logitscope.engine.spec import PRESET_NOTES, PRESETS, preset_of
 from logitscope.gui.controls.form import Form
@@ -196,14 +195,8 @@ class OptimizerForm(Form):
             self.session.change(start=start)
 
     def _type_start(self, text: str) -> None:
-        words = text.strip("()[]").replace(";", " ")
-        # "1,5 2,5" has decimal commas; in "1, 2" and "1,2" they separate.
-        decimal_commas = " " in words and not re.search(r",\s|,[^\s]*[,.]|\.[^\s]*,", words)
         try:
-            typed = [
-                parse(word)
-                for word in (words if decimal_commas else words.replace(",", " ")).split()
-            ]
+            typed = parse_list(text)
         except ValueError:
             self.session.said.emit(tr("“{text}” is not a list of numbers.", text=text))
         else:

@@ -18,7 +18,7 @@ class NewPointDialog(QDialog):
     def __init__(self, session: Session, parent: QWidget) -> None:
         super().__init__(parent)
         self.session, data = session, session.problem.data
-        self._features = data.features
+        self._problem = session.problem
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(tr("New point"))
         self.inputs: list[QLineEdit | Choice] = []
@@ -45,7 +45,7 @@ class NewPointDialog(QDialog):
     def _classify(self, _: object = None) -> None:
         session, columns = self.session, []
         try:
-            for feature, given in zip(self._features, self.inputs, strict=True):
+            for feature, given in zip(self._problem.data.features, self.inputs, strict=True):
                 value = given.currentIndex() if isinstance(given, Choice) else parse(given.text())
                 columns.append(Column(feature.name, np.array([value], float), feature.levels))
             session.new_rows = new_rows(session.problem, Table("", tuple(columns), ""))
@@ -60,7 +60,7 @@ class NewPointDialog(QDialog):
 
     def _answer(self) -> None:
         session = self.session
-        if session.problem.data.features != self._features:
+        if not session.problem.reads_rows_as(self._problem):
             self.close()
         elif session.new_rows:
             point, names = (

@@ -1,5 +1,6 @@
 """The import preview: how a file is being read, with every guess open to correction."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -56,12 +57,13 @@ class PreviewDialog(QDialog):
         *,
         worker: Worker,
         problem: Message | None = None,  # why the whole file failed, perhaps below the rows shown
+        amend: Callable[[Layout], Layout] | None = None,
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Check the reading"))
         self.resize(900, 560)
         self.file_layout = layout or Layout()
-        self._previewer = Previewer(source)
+        self._previewer = Previewer(source, amend)
         self._worker = worker
         self._lane = f"preview {id(self)}"
         self._problems = [problem] if problem else []

@@ -113,6 +113,7 @@ class Figures(QWidget):
 
         best = number(sign * problem.optimum.value)
         best = tr("{value}, never reached", value=best) if problem.optimum.separation else best
+        best = best if problem.optimum.found else tr("not found")
         facts = [(tr("Accuracy"), against(snapshot.accuracy, data.baselines[0]))]
         if snapshot.test_accuracy is not None:
             facts.append((tr("On test rows"), against(snapshot.test_accuracy, data.baselines[1])))

@@ -8,7 +8,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QRadioButton, QWidget
 
+from logitscope.engine.jobs import job_of
 from logitscope.engine.lesson import Setup, Text, in_language
+from logitscope.engine.typesetting import typeset, typeset_untrusted
 from logitscope.gui.formula import Formula
 from logitscope.gui.language import current_language, tr
 from logitscope.gui.look import Look
@@ -65,6 +67,7 @@ class LessonPage(QWidget):
         super().__init__()
         assert tutor.lesson
         self.tutor, page, look = tutor, tutor.page, tutor.session.look
+        self._formulas: list[Formula] = []
         self.choices = [_Choice(_words(text), look) for text in page.choices]
         for number, choice in enumerate(self.choices, 1):
             choice.radio.clicked.connect(partial(self._predict, number))
@@ -101,6 +104,8 @@ class LessonPage(QWidget):
             each.setVisible(page.show != Setup())
         tutor.progressed.connect(self.refresh)
         self.refresh()
+        if self._formulas:
+            self._typeset()
 
     @property
     def latest(self) -> QWidget:
@@ -124,6 +129,24 @@ class LessonPage(QWidget):
                 tr("As you predicted.") if right else tr("The answer: {answer}", answer=answer)
             )
 
+    def _typeset(self) -> None:
+        session, lines = self.tutor.session, [formula.lines[0] for formula in self._formulas]
+        colour = session.look.colour("text").name()
+        job = (
+            job_of(typeset, lines, colour)
+            if self.tutor.is_bundled
+            else typeset_untrusted(lines, colour)
+        )
+        session.worker.start("view:formulas", job, self._show_formulas, failed=self._show_as_typed)
+
+    def _show_formulas(self, svgs: list[bytes]) -> None:
+        for formula, svg in zip(self._formulas, svgs, strict=True):
+            formula.show_svgs([svg])
+
+    def _show_as_typed(self, error: Exception) -> None:
+        self._show_formulas([b""] * len(self._formulas))
+        self.tutor.session.report(error)
+
     def _predict(self, number: int, checked: bool = True) -> None:
         self.tutor.predict(number)
 
@@ -133,7 +156,8 @@ class LessonPage(QWidget):
         for at, piece in enumerate(in_language(text, current_language()).split("$$")):
             if at % 2:
                 parts.append(formula := Formula(self.tutor.session, centred=True))
-                formula.set_lines([piece.strip()])
+                formula.lines = [piece.strip()]
+                self._formulas.append(formula)
                 continue
             for paragraph in filter(str.strip, re.split(r"\n\s*\n", piece)):
                 marked = re.sub(

@@ -15,7 +15,7 @@ from logitscope.gui.session import Session
 from logitscope.gui.widgets import Choice, Item, Option, across, down, explained, label, menu_button
 from logitscope.gui.wording import run_names
 
-_NAME_WIDTH = 112
+_NAME_WIDTH = 90
 
 
 class RacePanel(QWidget):
@@ -75,27 +75,36 @@ class RacePanel(QWidget):
             epochs = float(run.schedule.epochs(steps))
             return f"{epochs:,.0f}" if epochs >= 100 else short(epochs, 3)
 
+        tested = bool(session.problem.data.tested)
+
+        def both(train: str, test: str) -> str:
+            return f"{train}\n{test}" if tested else train
+
+        def fit(row: int) -> str:
+            each = snapshots[row]
+            return both(number(sign * each.log_likelihood), number(sign * each.test_log_likelihood))
+
+        def correct(row: int) -> str:
+            each = snapshots[row]
+            return both(percent(each.accuracy), percent(each.test_accuracy or 0.0))
+
+        colour = session.look.run_colour
         self.grid.fill(
             [
+                Field("", self.names.__getitem__, _NAME_WIDTH, True, strong=True, colour=colour),
                 Field(
-                    "",
-                    self.names.__getitem__,
-                    _NAME_WIDTH,
-                    left=True,
-                    strong=True,
-                    colour=session.look.run_colour,
+                    tr("rows"),
+                    lambda row: both(tr("train"), tr("test")),
+                    36,
+                    colour=lambda row: "muted",
                 ),
-                Field(
-                    "J" if sign < 0 else "ℓ",
-                    lambda row: number(sign * snapshots[row].log_likelihood),
-                    58,
-                ),
-                Field(tr("correct"), lambda row: percent(snapshots[row].accuracy), 50),
-                Field(tr("near*"), near, 50),
+                Field("J" if sign < 0 else "ℓ", fit, 56),
+                Field(tr("correct"), correct, 50),
+                Field(tr("near*"), near, 42),
             ],
             len(runs),
         )
-        self.grid.set_lines(self._lines)
+        self.grid.set_lines(max(self._lines, 1 + tested))
         self.grid.fit_height(len(runs))
 
     def showEvent(self, event: QShowEvent) -> None:

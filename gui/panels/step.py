@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from logitscope.engine.explanation import formulas, shown_rate, worked_step
+from logitscope.engine.explanation import formulas, move_symbol, shown_rate, worked_step
 from logitscope.gui.formula import Formula
 from logitscope.gui.grid import Field, Grid
 from logitscope.gui.language import tr
@@ -80,8 +80,7 @@ class StepPanel(QWidget):
             strict=True,
         )
         names = [tr("before"), *symbols[1:-1], tr("after")]
-        move = symbols.index("α" + run.optimizer.direction_symbol)
-        names[move] = f"{'−' if descent else '+'} {symbols[move]}"
+        move = symbols.index(move_symbol(run.optimizer, -1 if descent else 1))
 
         def colour(row: int) -> str:
             return "accent" if row == move else "text" if row in (0, len(names) - 1) else "muted"

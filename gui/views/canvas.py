@@ -134,6 +134,9 @@ class Canvas:
         look, painter, pixels = self.look, self.painter, self.pixels(places)
         size, width = size * look.zoom, width * look.zoom
         inside = look.colour(fill) if fill else QColor(0, 0, 0, 0)
+        if look.as_vectors:  # a file would keep the points that its clip hides
+            area = self.area.adjusted(-size, -size, size, size)
+            pixels = pixels[[area.contains(x, y) or self.area.isNull() for x, y in pixels.tolist()]]
         if look.as_vectors or len(pixels) == 1:
             for x, y in pixels.tolist():
                 painter.save()

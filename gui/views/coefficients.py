@@ -42,6 +42,8 @@ class CoefficientsView(View):
     def unavailable(self) -> str | None:
         if self.session.problem.optimum.separation and self.session.problem.data.trained:
             return tr("The data is separable, so there is no best fit to report.")
+        if not self.session.problem.optimum.found:
+            return tr("The optimum could not be found.")
         return super().unavailable()
 
     def _show(self, inference: Inference | Message) -> None:

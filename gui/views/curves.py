@@ -155,8 +155,13 @@ class LikelihoodView(TimeView):
         )
         yield from super().items()
 
+    @property
+    def _shows_gap(self) -> bool:
+        known = all(each.problem.optimum.found for each in self.session.snapshots)
+        return self.session.view.gap and known
+
     def _heights(self, run: Run, values: Floats | float) -> Floats:
-        if self.session.view.gap:
+        if self._shows_gap:
             return np.asarray(
                 np.log10(np.maximum(run.problem.optimum.value - values, _SMALLEST_GAP))
             )
@@ -165,13 +170,16 @@ class LikelihoodView(TimeView):
     def level(self) -> float | None:
         run = self.session.run
         best = run.problem.optimum.value
-        return float(self._heights(run, best - NEAR if self.session.view.gap else best))
+        if not run.problem.optimum.found:
+            return None
+        return float(self._heights(run, best - NEAR if self._shows_gap else best))
 
     def curves(self) -> list[Curve]:
         session, look, view = self.session, self.look, self.session.view
         runs = [snapshot.run for snapshot in session.snapshots]
         penalised = any(run.problem.objective.penalises for run in runs)
-        tested = bool(session.problem.data.tested) and not view.gap
+        gap = self._shows_gap
+        tested = bool(session.problem.data.tested) and not gap
         curves, keys = [], []
         for index, run in enumerate(runs):
             trace, colour = run.trace, look.run_colour(index)
@@ -182,13 +190,15 @@ class LikelihoodView(TimeView):
                 series.append((trace.log_likelihoods, look.pen("muted", 1.2)))
                 keys.append(Key(tr("train, no penalty"), "muted", "line"))
             # One wild run must not flatten the rest of a race.
-            framed = len(runs) == 1 or view.gap or trace.values.min() > 2 * trace.values[0]
+            framed = len(runs) == 1 or gap or trace.values.min() > 2 * trace.values[0]
             curves += [
                 Curve(run, trace.steps, self._heights(run, v), pen, framed) for v, pen in series
             ]
         if tested:
             keys = [Key(tr("train"), "accent", "line"), *keys, Key(tr("test"), "accent", "dashes")]
-        if view.gap:
+        if not session.problem.optimum.found:
+            self.say(tr("The optimum could not be found."))
+        elif gap:
             keys.append(Key(tr("near: 0.0001"), "good", "dashes"))
             self.say(
                 tr("A gap below 1e−9 is drawn at 1e−9.")
@@ -205,9 +215,8 @@ class LikelihoodView(TimeView):
                 )
             )
         self.legend.show_keys(keys)
-        self.label_axes(
-            tr("Gap to optimum") if view.gap else objective_name(view.descent, penalised), view.gap
-        )
+        up = tr("Gap to optimum") if gap else objective_name(view.descent, penalised)
+        self.label_axes(up, gap)
         return curves
 
     def dots(self) -> list[tuple[Run, int, float, str]]:

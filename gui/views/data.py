@@ -82,9 +82,8 @@ class DataView(View):
         self.overlays.draw_live(self.points)
         self.points.judge()
         self._remark_on_plot()
-        if self.is_new(
-            "words", self.plane, session.run, view, shown, len(session.snapshots), session.only
-        ):
+        runs, new = len(session.snapshots), session.new_rows is None
+        if self.is_new("words", self.plane, session.run, view, shown, runs, session.only, new):
             self._explain()
             self._offer()
 

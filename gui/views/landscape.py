@@ -9,7 +9,8 @@ from PySide6.QtGui import QMouseEvent
 from logitscope.engine.arrays import Floats
 from logitscope.engine.digits import short
 from logitscope.engine.jobs import job_of
-from logitscope.engine.landscape import MAX_ROWS, Pair, newton_rings
+from logitscope.engine.landscape import MAX_ROWS, Pair, newton_rings, offset_from_slice
+from logitscope.engine.run import NEAR
 from logitscope.engine.snapshot import Snapshot
 from logitscope.gui.language import tr
 from logitscope.gui.session import Session
@@ -86,7 +87,7 @@ class LandscapeView(View):
 
     def _comparable(self) -> list[tuple[int, Snapshot]]:
         """A path belongs here only if its θ means the same as this run's."""
-        names = ("scale", "intercept", "degree", "multiclass")
+        names = ("scale", "intercept", "degree", "centre", "multiclass")
         own = self.session.run.spec.settings(names)
         every = enumerate(self.session.snapshots)
         return [(index, s) for index, s in every if s.run.spec.settings(names) == own]
@@ -101,16 +102,18 @@ class LandscapeView(View):
             optimum = self.session.problem.optimum
             tame = [run for run in runs if run is runs[0] or run.status != "diverged"]
             thetas = [run.trace.thetas for run in tame]
-            thetas += [] if optimum.separation else [optimum.theta[None]]
+            thetas += [optimum.theta[None]] * optimum.exists
             corners = box_round(self._path(np.concatenate(thetas)), 0.0)
             reach = 0.62 * (corners[1] - corners[0]).clip(0.3 * np.ptp(corners, axis=0).max())
             self.plot.frame_steadily(corners.mean(axis=0) + np.outer([-1, 1], reach), equal=True)
 
     def _optimum_is_off_slice(self) -> bool:
         """Are the other θ held so far from their best that the star is not this slice's top?"""
-        optimum, under_star = self.session.problem.optimum, self.session.snapshot.theta.copy()
-        under_star.flat[[*self.pair]] = optimum.theta.flat[[*self.pair]]
-        return not optimum.separation and bool(optimum.distance(under_star[None])[0] > 0.15)
+        optimum = self.session.problem.optimum
+        if not optimum.exists:
+            return False
+        lower, shift = offset_from_slice(optimum, self.session.snapshot.theta, self.pair)
+        return bool(lower > NEAR or np.linalg.norm(shift / self.plot.pixel) > 3)
 
     def _draw_paths(self) -> None:
         session, look, pair = self.session, self.look, [*self.pair]
@@ -134,7 +137,7 @@ class LandscapeView(View):
                 canvas.line(path, look.pen(colour, 1.8 if smooth else 1 / look.weight))
                 canvas.markers(path[:25] if smooth else path[:1], "o", 4.5, colour, colour)
                 canvas.markers(path[-1], "o", 11, colour)
-            if not optimum.separation:
+            if optimum.exists:
                 inks = (None, "good", 1.2) if off_slice else ("good", "card", 0.8)
                 canvas.markers(optimum.theta.ravel()[pair], "star", 15, *inks)
             if length > 5:
@@ -199,7 +202,7 @@ class LandscapeView(View):
         keys = [Key(tr("slope") if problem.objective.penalises else slope, "text", "arrow")]
         if self._optimum_is_off_slice():
             keys.insert(0, Key(tr("off slice"), "good", "hollow star"))
-        elif not problem.optimum.separation:
+        elif problem.optimum.exists:
             keys.insert(0, Key(tr("optimum"), "good", "star"))
         self.legend.show_keys(keys)
 

@@ -62,7 +62,7 @@ class Overlays:
     def offered(self) -> list[str]:
         problem, plane = self.session.problem, self.boundary.plane
         fitted = bool(problem.data.trained) and not isinstance(plane, ScorePlane)
-        finite = fitted and not problem.optimum.separation
+        finite = fitted and problem.optimum.exists
         applies = {
             "best": finite,
             "fan": finite and problem.binary and not problem.objective.penalises,

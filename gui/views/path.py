@@ -63,9 +63,10 @@ class PathView(View):
         sign = -1 if self.session.view.descent else 1
         self.plots[0].set_titles("λ", tr("θ, scaled") if problem.spec.scale == "standard" else "θ")
         self.plots[1].set_titles("λ", objective_name(self.session.view.descent))
-        if path is None:
+        if path is None or not len(path.strengths):
+            words = tr("Fitting…") if path is None else tr("The optimum could not be found.")
             for curves, _ in self._layers:
-                curves.draw(lambda canvas: canvas.notice(tr("Fitting…")))
+                curves.draw(lambda canvas: canvas.notice(words))
             return
         first = int(problem.spec.intercept)  # which is never penalised
         weights = of_one_class(self.session, path.thetas)

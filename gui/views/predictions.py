@@ -75,6 +75,12 @@ class PredictionsView(View):
                 desk.opener.browse_to_classify,
                 "link",
             ),
+            "clear": button(
+                tr("Remove new rows"),
+                tr("Take them off the plot and this list."),
+                self._clear,
+                "link",
+            ),
             "export": button(
                 tr("Export…"),
                 tr("Save these rows, in this order, as CSV."),
@@ -88,6 +94,7 @@ class PredictionsView(View):
         session = self.session
         if self.is_new("new rows", session.new_rows) and session.new_rows:
             self._shown = "new"
+        self.buttons["clear"].setVisible(session.new_rows is not None)
         options = list(self._filters())
         if self._shown not in [option.value for option in options]:
             self._shown = "all"
@@ -119,6 +126,10 @@ class PredictionsView(View):
             yield Option("test", tr("Test rows"))
         if self.session.new_rows:
             yield Option("new", tr("New rows"))
+
+    def _clear(self) -> None:
+        self.session.new_rows = None
+        self.session.show()
 
     def _filter(self, shown: str) -> None:
         self._shown = shown

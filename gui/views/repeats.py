@@ -3,7 +3,8 @@
 import numpy as np
 
 from logitscope.engine.arrays import Floats
-from logitscope.engine.digits import percent
+from logitscope.engine.digits import percent, short
+from logitscope.engine.evaluation import standard_error, wilson_interval
 from logitscope.engine.studies import Repeat, repeats
 from logitscope.gui.language import tr
 from logitscope.gui.session import Session
@@ -12,6 +13,34 @@ from logitscope.gui.views.legend import Key
 from logitscope.gui.views.plot import Plot, box_round
 from logitscope.gui.views.view import View
 from logitscope.gui.widgets import Choice, Option, button, explained
+
+
+def _luck(scores: Floats, rows: int) -> list[str]:
+    """There are two kinds: in the seed, and in which rows happen to be tested."""
+    mean, count = float(scores.mean()), len(scores)
+    seeds = (
+        tr(
+            "Mean {mean}, sd {spread} points, over {count} seeds.",
+            mean=percent(mean),
+            spread=short(100 * scores.std(ddof=1), 2),
+            count=count,
+        )
+        if np.ptp(scores)
+        else tr("All {count} seeds give {mean}.", count=count, mean=percent(mean))
+    )
+    error = standard_error(mean, rows)
+    sample = (
+        tr(
+            "With {rows:,} test rows, the standard error is {error} points.",
+            rows=rows,
+            error=short(100 * error, 2),
+        )
+        if error
+        else tr(
+            "With {rows:,} test rows, the true accuracy could be anywhere in the band.", rows=rows
+        )
+    )
+    return [seeds, sample]
 
 
 class RepeatsView(View):
@@ -58,32 +87,30 @@ class RepeatsView(View):
         scores = np.array([result.accuracy for result in self.results])
         baseline = self.session.problem.data.baselines[1]
         places = np.column_stack([np.arange(len(scores)), 100 * scores])
-        last = max(self._count, len(scores)) - 1
-        self.plot.frame(
-            box_round(
-                np.vstack([places, (0, 100 * baseline - 5), (last, 100 * baseline + 5)]), 0.08
-            )
-        )
+        last, rows = max(self._count, len(scores)) - 1, self.session.problem.data.tested
+        band = 100 * np.array(wilson_interval(scores.mean(), rows) if len(scores) else [])
+        heights = [100 * baseline - 5, 100 * baseline + 5, *band, *places[:, 1]]
+        self.plot.frame(box_round(np.array([(0, min(heights)), (last, max(heights))]), 0.08))
         open_one = places[[result.spec == spec for result in self.results]]
 
         def draw(canvas: Canvas) -> None:
-            canvas.level(100 * baseline, look.pen("muted", 1.2, dashed=True))
             if len(scores):
+                area = canvas.rectangle(np.column_stack([self.plot.corners[:, 0], band]))
+                canvas.painter.fillRect(area, look.colour("tint"))
                 canvas.level(100 * scores.mean(), look.pen("accent", 1.2))
+            canvas.level(100 * baseline, look.pen("muted", 1.2, dashed=True))
             canvas.markers(places, "o", 10, "accent")
             canvas.markers(open_one, "o", 18, None, "text", 1.4)
 
         self._layer.draw(draw)
-        self.legend.show_keys([Key(tr("majority class"), "muted", "dashes")])
+        keys = [Key(tr("majority class"), "muted", "dashes")]
+        self.legend.show_keys(keys + [Key(tr("95% interval"), "tint", "s")] * bool(len(scores)))
         self.say(
-            tr(
-                "Mean {mean}, sd {spread:.1f} points, over {count} runs.",
-                mean=percent(scores.mean()),
-                spread=100 * scores.std(ddof=1),
-                count=len(scores),
+            *(
+                _luck(scores, rows)
+                if len(scores) > 1
+                else [tr("How much of the test accuracy is luck?")]
             )
-            if len(scores) > 1
-            else tr("How much of the test accuracy is luck?")
         )
 
     def _set_count(self, count: int) -> None:

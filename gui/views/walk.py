@@ -93,7 +93,8 @@ class WalkView(View):
         self.done = button(
             tr("Close"), tr("Leave the walk."), lambda: session.seek(session.cursor), "quiet"
         )
-        steps = across(*self.stages, None, self.next, self.done, spacing=14)
+        steps = framed(across(*self.stages, None, self.next, self.done, spacing=14))
+        steps.setObjectName("tabs")
         self.lay_out(framed(down(steps, self.text, self.grid, self.totals, spacing=2)))
 
     def unavailable(self) -> str | None:

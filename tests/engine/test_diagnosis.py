@@ -2,12 +2,15 @@
 
 import numpy as np
 import pytest
+import statsmodels.api as sm
 
 from logitscope.engine.diagnosis import diagnose
+from logitscope.engine.inference import likelihood_ratio_p, null_log_likelihood
 from logitscope.engine.optimizers import OPTIMIZERS
 from logitscope.engine.run import completed_run
 from logitscope.engine.spec import PRESETS, Edit
-from tests.engine.making import PETALS, iris, noisy, shaped, table_of, trained
+from logitscope.engine.tables.reading import read_table
+from tests.engine.making import PETALS, ending, iris, noisy, shaped, table_of, trained
 
 X, Y = noisy(200)
 BLOBS = shaped("blobs")
@@ -116,3 +119,46 @@ def test_a_run_that_fits_nothing_is_badly_scaled_and_not_overfitting(seed):
     assert run.trace.log_likelihoods[-1] < -1
     assert findings[0].code == "badly_scaled" and run.problem.names[-1] in str(findings[0].text)
     assert "is overfitting" not in " ".join(str(finding.title) for finding in findings)
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("rate", [None, 0.15])
+def test_noise_round_a_poor_fit_is_not_divergence(rate, seed):
+    run = trained(shaped("circles", size=118), optimizer="stochastic", rate=rate, seed=seed)
+    assert run.status == "step_limit" and "rate_too_large" not in found(run)
+
+
+@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+def test_the_header_and_the_card_agree_on_divergence(optimizer):
+    at_the_top = ending(trained(BLOBS)).own_theta.tolist()
+    for rate in (None, 0.3, 3, 30, 3000):
+        for start in ({}, {"start": "typed", "typed": at_the_top}):
+            run = trained(BLOBS, optimizer=optimizer, rate=rate, stop="steps", limit=20, **start)
+            said = "rate_too_large" in found(run) and "worse than it began" in str(
+                found(run)["rate_too_large"].text
+            )
+            assert said == (run.status == "diverged") and not (said and rate is None)
+
+
+def test_a_run_that_thrashes_is_told_that_its_rate_is_too_large():
+    x, y = noisy(150, features=8)
+    run = trained(table_of(x * 30 + 40, y), **PRESETS["mlia-colic"] | {"limit": 60})
+    assert run.trace.values[-1] > run.trace.values[0] and np.median(run.trace.values) < -10
+    assert_found_and_cured("rate_too_large", run)
+
+
+def test_a_real_effect_that_accuracy_cannot_see_is_better_than_guessing():
+    student = np.repeat([0, 0, 1, 1], [6850, 206, 2817, 127])
+    defaulted = np.repeat([0, 1, 0, 1], [6850, 206, 2817, 127])
+    run = trained(table_of(student, defaulted))
+    finding = found(run)["hidden_by_accuracy"]
+    fit = sm.Logit(defaulted, sm.add_constant(student)).fit(disp=0)
+    null = null_log_likelihood(run.problem)
+    assert null == pytest.approx(fit.llnull / 10_000)
+    assert likelihood_ratio_p(run.problem, null, 1) == pytest.approx(fit.llr_pvalue, rel=1e-4)
+    assert "majority" not in found(run) and "96.7% correct" in str(finding.text)
+
+
+def test_graduate_admissions_are_not_told_to_curve(samples):
+    findings = found(trained(read_table(samples / "binary.csv")))
+    assert "majority" not in findings and not [f for f in findings.values() if f.remedy]

@@ -64,10 +64,11 @@ def test_a_calculator_gets_the_same_digits(optimizer, settings, classes, units):
             assert rounds_to(true, printed["θ ←"])
             assert n["θ ←"] or abs(true) < 1e-14
             assert n["g"] == pytest.approx(sign * after.gradient.flat[at], rel=1e-4, abs=1e-6)
-            assert n["α" + symbol] == pytest.approx(alpha * n[symbol], rel=1e-4, abs=1e-6)
+            added = n[f"− α{symbol}" if descent else f"+ α{symbol}"]
+            assert added == pytest.approx(sign * alpha * n[symbol], rel=1e-4, abs=1e-6)
             by_hand = direction_by_hand(optimizer, dict(run.spec.knobs), n, k)
-            for move in (alpha * by_hand, alpha * n[symbol], n["α" + symbol]):
-                moved = n["θ"] + sign * move
+            for move in (sign * alpha * by_hand, sign * alpha * n[symbol], added):
+                moved = n["θ"] + move
                 result = math.copysign(max(abs(moved) - n.get("c", 0), 0), moved)
                 assert rounds_to(result, printed["θ ←"]), printed
 

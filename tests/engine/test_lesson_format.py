@@ -20,7 +20,8 @@ from logitscope.engine.lesson import (
 )
 from logitscope.engine.messages import InputError
 from logitscope.engine.run import completed_run
-from logitscope.engine.scene import Scene, View, save_scene
+from logitscope.engine.scene import Scene, View
+from logitscope.engine.scene_file import save_scene
 from logitscope.engine.spec import Source, Spec
 from logitscope.engine.tables.bundled import BUNDLED, bundled_table
 from logitscope.engine.tables.generated import SHAPES

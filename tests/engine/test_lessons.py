@@ -16,7 +16,7 @@ from logitscope.engine.lesson import bundled_lessons, in_language, open_lesson
 from logitscope.engine.models import sigmoid
 from logitscope.engine.planes import least_squares
 from logitscope.engine.run import NEAR
-from logitscope.gui.formula import typeset
+from logitscope.engine.typesetting import typeset
 from tests.engine.lesson_page import (  # noqa: F401
     FIELDS,
     LANGUAGES,
@@ -67,7 +67,7 @@ def test_every_text_is_in_both_languages():
 def test_every_formula_typesets():
     formulas = {tex for text in TEXTS for tex in formulas_in(in_language(text, "en"))}
     assert formulas
-    assert [tex for tex in formulas if b"<path" not in typeset(tex, "#000000")] == []
+    assert [tex for tex in formulas if b"<path" not in typeset([tex], "#000000")[0]] == []
 
 
 @pytest.mark.parametrize(

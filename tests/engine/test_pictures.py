@@ -53,13 +53,23 @@ def test_rings_of_many_classes_and_from_a_sample_of_many_rows(rows, classes, err
         assert gaps == pytest.approx(np.full(len(gaps), level), rel=error)
 
 
+@pytest.mark.parametrize("scale", ["none", "standard"])
 @pytest.mark.parametrize("settings", [PETALS, PETALS | {"penalty": "l2"}, {"penalty": "l2"}])
-def test_newton_s_rings_are_centred_on_its_target(settings):
-    run = trained(iris(), optimizer="newton", scale="none", **settings)
-    before, after = run.history[2], run.history[3]
-    assert after.memory["t"] == 1
-    for ring in newton_rings(run.problem, before.theta, (1, 2)):
-        assert ring[:-1].mean(axis=0) == pytest.approx(after.theta.ravel()[1:3])
+def test_newton_s_rings_are_contours_of_the_quadratic_in_the_slice(settings, scale):
+    run = trained(iris(), optimizer="newton", scale=scale, **settings)
+    objective, theta = run.problem.objective, run.history[2].theta
+    moves = np.eye(theta.size)[[1, 2]].reshape(2, *theta.shape)
+
+    def slope(at):
+        return objective.mean_gradient(at).ravel()[[1, 2]]
+
+    hessian = np.array([slope(theta + 1e-5 * e) - slope(theta - 1e-5 * e) for e in moves]) / 2e-5
+    rings = newton_rings(run.problem, theta, (1, 2))
+    assert len(rings) == 3
+    for ring in rings:
+        away = ring - theta.ravel()[[1, 2]]
+        heights = away @ slope(theta) + ((away @ hessian) * away).sum(axis=1) / 2
+        assert np.ptp(heights) < 1e-6
 
 
 def test_with_two_parameters_newton_s_outer_ring_passes_through_theta():

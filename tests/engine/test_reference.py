@@ -59,10 +59,10 @@ def test_mlia_decay(reference, samples):
     assert min(end.accuracy for end in ends) >= 0.94
 
 
-def test_ten_repeats_of_horse_colic(reference, samples):
+def test_thirty_repeats_of_horse_colic(reference, samples):
     table, test = (read_table(samples / f"horseColic{part}.txt") for part in ("Training", "Test"))
     problem = posed(table, test, **PRESETS["mlia-colic"])
-    results = finish(repeats(problem, problem.spec, 10))
+    results = finish(repeats(problem, problem.spec, 30))
     expected = reference["mlia-colic"]
     assert {result.steps for result in results} == {299_000}
     assert_drawn_from([result.accuracy for result in results], expected["test_accuracy"])

@@ -2,19 +2,26 @@
 
 import json
 import random
+import re
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from logitscope.engine.diagnosis import diagnose
+from logitscope.engine.jobs import finish
 from logitscope.engine.messages import InputError
+from logitscope.engine.predictions import Predictions, new_rows, write_history, write_predictions
 from logitscope.engine.run import completed_run
-from logitscope.engine.scene import Scene, View, open_scene, save_scene
+from logitscope.engine.scene import Scene, View
+from logitscope.engine.scene_file import open_scene, save_scene
+from logitscope.engine.script import python_script, save_rows
 from logitscope.engine.spec import Edit, Source
 from logitscope.engine.tables.reading import read_table
+from logitscope.engine.withholding import Extras
 from tests.engine.making import ending, spec_for, typed
 
 FORMAT_1 = Path(__file__).parents[1] / "files" / "format-1.logitscope"
@@ -52,7 +59,7 @@ def test_it_holds_no_path_and_no_trace_of_an_unused_column(scene, tmp_path):
     save_scene(tmp_path / "s", scene)
     text = (tmp_path / "s").read_text(encoding="utf-8")
     assert not [secret for secret in ("private", "salary", "777") if secret in text]
-    save_scene(tmp_path / "s", scene, extra_columns=("salary",))
+    save_scene(tmp_path / "s", scene, Extras(("salary",), deleted_rows=True))
     assert open_scene(tmp_path / "s").source.table.column("salary").values[0] == 7771
 
 
@@ -73,7 +80,7 @@ def test_format_1_still_opens():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b'{"logitscope": 2, "anything": []}', "newer LogitScope"),
+        (b'{"logitscope": 99, "anything": []}', "newer LogitScope"),
         (b"", "damaged"),
         (b"\x80\x04\x95", "damaged"),
         (b'{"a": ' + b"[" * 100_000, "damaged"),
@@ -123,3 +130,107 @@ def test_a_damaged_scene_is_refused_or_trains(tmp_path):
             diagnose(run)
             trained += 1
     assert trained > 200
+
+
+GRADES = "town,hours,salary,result\n" + "".join(
+    f"{town},{hours},{salary},{result}\n"
+    for town, hours, salary, result in [
+        ("Deleted", 7.25, 77777, "fail"),
+        ("Absent", 8.125, 88888, "withdrawn"),
+        ("A", 2.5, 99999, "pass"),
+        *(("AB"[i % 2], i % 7, 1000 + i * i % 23, ["fail", "pass"][i % 3 > 0]) for i in range(30)),
+    ]
+)
+SECRETS = ["Deleted", "7.25", "77777", "Absent", "8.125", "88888", "withdrawn", "99999", "6666"]
+
+
+@pytest.fixture(params=["split", "file"])
+def graded(request):
+    edits = [
+        Edit(0, deleted=True),
+        Edit(2, (("salary", 1005.0),)),
+        Edit(33, (("hours", 1.0), ("salary", 6666.0), ("result", "pass")), deleted=True),
+    ]
+    table = typed(GRADES)
+    test = typed("town,hours,salary,result\nAbsent,8.125,88888,withdrawn\nA,1,2,pass\nB,2,1,fail\n")
+    classes = {"positive": "pass", "negative": "fail", "test_share": 0.3}
+    spec = spec_for(table, edits=edits, optimizer="stochastic", stop="steps", limit=50, **classes)
+    return Scene(Source(table, test if request.param == "file" else None), spec)
+
+
+def test_deleted_rows_and_other_classes_stay_out_and_the_run_is_the_same(graded, tmp_path):
+    save_scene(tmp_path / "s", graded)
+    save_scene(tmp_path / "again", open_scene(tmp_path / "s"))
+    original = ending(completed_run(graded.source, graded.spec))
+    for name in ("s", "again"):
+        text, scene = (tmp_path / name).read_text("utf-8"), open_scene(tmp_path / name)
+        assert [secret for secret in SECRETS if secret in text] == []
+        end = ending(completed_run(scene.source, scene.spec))
+        assert end.scores.tolist() == original.scores.tolist()
+        assert end.problem.data.rows.numbers.tolist() == original.problem.data.rows.numbers.tolist()
+        assert end.problem.data.dropped == 0 and "no label" not in str(end.problem.data.notes)
+
+
+@pytest.mark.parametrize(
+    ("extras", "kept", "gone"),
+    [(Extras(deleted_rows=True), "77777", "88888"), (Extras(other_classes=True), "88888", "77777")],
+)
+def test_rows_that_are_ticked_go_in(graded, tmp_path, extras, kept, gone):
+    save_scene(tmp_path / "s", graded, extras)
+    text = (tmp_path / "s").read_text("utf-8")
+    assert kept in text and gone not in text
+    assert thetas(open_scene(tmp_path / "s")) == thetas(graded)
+
+
+def test_no_other_export_holds_them(graded, tmp_path):
+    run = completed_run(graded.source, graded.spec)
+    rows = np.arange(len(run.problem.X))
+    finish(write_predictions(tmp_path / "p", Predictions.of(ending(run)), rows))
+    finish(write_history(tmp_path / "h", run))
+    save_rows(tmp_path / "r", run)
+    texts = [python_script(run), str(np.load(tmp_path / "r").tolist())]
+    texts += [(tmp_path / name).read_text("utf-8") for name in "ph"]
+    words = set(re.findall(r"[A-Za-z]+|[\d.]+", " ".join(texts)))
+    assert not words & {*SECRETS, *(f"{secret}.0" for secret in SECRETS)}
+
+
+def test_a_class_of_numbers_whose_rows_are_all_deleted_is_still_a_class(tmp_path):
+    table = typed("x,y\n1.5,0\n2.5,0\n3.5,1\n")
+    scene = Scene(Source(table), spec_for(table, edits=[Edit(2, deleted=True)], stop="steps"))
+    save_scene(tmp_path / "s", scene)
+    assert thetas(open_scene(tmp_path / "s")) == thetas(scene)
+
+
+def as_format_1(path):
+    saved = json.loads(path.read_bytes()) | {"logitscope": 1}
+    del saved["spec"]["centre"], saved["table"]["withheld"], saved["table"]["file_columns"]
+    path.write_text(json.dumps(saved))
+
+
+@pytest.mark.parametrize("header", ["", "a,b,y\n"])
+@pytest.mark.parametrize("old", [False, True])
+def test_a_reopened_scene_still_knows_its_columns_places(header, old, tmp_path):
+    table = typed(header + "".join(f"{i % 5}.5,{i}.25,{int(i % 4 > 1)}\n" for i in range(12)))
+    save_scene(tmp_path / "s", Scene(Source(table), spec_for(table, features=["2"])))
+    if old:
+        as_format_1(tmp_path / "s")
+    scene = open_scene(tmp_path / "s")
+    problem = completed_run(scene.source, scene.spec).problem
+    unlabelled = typed("10.5,90.5\n95.5,20.5\n")
+    if old and header:  # which kept nothing to tell the places by
+        with pytest.raises(InputError, match="matched by position"):
+            new_rows(problem, unlabelled)
+    else:
+        assert new_rows(problem, unlabelled).values.ravel().tolist() == [90.5, 20.5]
+        assert new_rows(problem, typed("1.5,7.5,0\n2.5,8.5,1\n")).values.ravel().tolist() == [
+            7.5,
+            8.5,
+        ]
+
+
+def test_a_format_1_scene_keeps_the_terms_that_it_was_saved_with(tmp_path):
+    table = typed("year,y\n" + "".join(f"{1990 + i % 30},{i % 3 % 2}\n" for i in range(90)))
+    save_scene(tmp_path / "s", Scene(Source(table), spec_for(table, degree=4, penalty="l2")))
+    as_format_1(tmp_path / "s")
+    scene = open_scene(tmp_path / "s")
+    assert completed_run(scene.source, scene.spec).problem.names[-1] == "year⁴"

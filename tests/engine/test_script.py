@@ -6,6 +6,7 @@ import pytest
 from logitscope.engine.optimizers import OPTIMIZERS
 from logitscope.engine.script import python_script, save_rows
 from logitscope.engine.spec import Edit
+from logitscope.engine.tables.bundled import bundled_table
 from tests.engine.making import ending, noisy, shaped, table_of, trained
 
 AWKWARD = ['it\'s """ {x}\\', "年龄\n# import os"]
@@ -68,3 +69,13 @@ def test_a_constant_column_and_rows_kept_in_a_file(tmp_path):
     run = trained(table_of(np.column_stack([x, np.full(60, 0.1)]), y))
     save_rows(tmp_path / "rows.npy", run)
     assert_reproduced(run, rows_file=str(tmp_path / "rows.npy"))
+
+
+@pytest.mark.parametrize("penalty", ["none", "l1", "l2"])
+@pytest.mark.parametrize("start", ["zeros", "ones", "random"])
+def test_newton_from_where_every_h_is_0_or_1(start, penalty):
+    x, y = noisy(100, 2)
+    settings = {"optimizer": "newton", "scale": "none", "start": start, "penalty": penalty}
+    assert_reproduced(trained(table_of(20 * x + 65, y), **settings))
+    if penalty != "none":
+        assert_reproduced(trained(bundled_table("breast-cancer"), **settings))

@@ -1,10 +1,12 @@
 import gc
 import threading
+import time
 
 import pytest
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication
 
+from logitscope.engine.problem import pose
 from logitscope.gui.language import use_language
 from logitscope.gui.window import Window
 from tests.gui.user import User, pause
@@ -28,12 +30,14 @@ def launch(qtbot, qapp, tmp_path, monkeypatch, caplog):
         qapp.setStyle("Fusion")
     threads, widgets, windows = set(threading.enumerate()), set(qapp.topLevelWidgets()), []
 
-    def open_window(size=(1280, 720)):
+    def open_window(size=(1280, 720), start=False, file=None):
         windows.append(window := Window())
         window.resize(*size)
         window.show()
         qtbot.waitExposed(window)
         user = User(window)
+        if start:
+            window.start(file)
         user.settle()
         return user
 
@@ -55,3 +59,18 @@ def launch(qtbot, qapp, tmp_path, monkeypatch, caplog):
 @pytest.fixture
 def user(launch):
     return launch()
+
+
+@pytest.fixture
+def stall(monkeypatch):
+    """A set of table names. A run on one of them is not ready for as long as it is in the set."""
+    names = set()
+
+    def stalling(source, *arguments):
+        while source.table.name in names:
+            time.sleep(0.001)
+            yield None
+        return (yield from pose(source, *arguments))
+
+    monkeypatch.setattr("logitscope.engine.lineup.pose", stalling)
+    return names

@@ -23,6 +23,7 @@ from logitscope.engine.digits import number
 from logitscope.engine.jobs import finish
 from logitscope.engine.problem import pose
 from logitscope.engine.run import Run
+from logitscope.engine.scene_file import save_scene
 from logitscope.gui.grid import Grid
 from logitscope.gui.views.plot import Plot
 from logitscope.gui.widgets import Choice, Entry, Slider
@@ -59,14 +60,36 @@ FILES = {
 
 
 class Monkey:
-    def __init__(self, launch, folder, monkeypatch):
+    def __init__(self, launch, folder, monkeypatch, stall):
         self.launch, self.folder, self.random = launch, folder, random.Random(SEED)
-        self.user, self.log = launch(), deque(maxlen=25)
+        self.log, self.stall = deque(maxlen=25), stall
+        self.owed = {}  # by identity: the edits and kept runs that nobody has saved or given up
+        self.saved = []
+        self.watch(launch())
         self._fresh = None, None
         for name, text in FILES.items():
             (folder / name).write_text(text)
         monkeypatch.setattr(QDialog, "exec", lambda dialog: 1)
         monkeypatch.setattr(QMessageBox, "exec", lambda box: QMessageBox.StandardButton.Discard)
+
+        def recording(path, scene, extras):
+            save_scene(path, scene, extras)
+            self.saved.append((scene.spec.edits, scene.pins))
+
+        monkeypatch.setattr("logitscope.gui.saving.save_scene", recording)
+
+    def watch(self, user):
+        def note():
+            work = user.session.work
+            if not user.session.timeline.in_lesson:
+                self.owed[work.identity] = work.handiwork
+
+        self.user = user
+        user.session.changed.connect(note)
+
+    def unsaved(self):
+        saved = [*self.saved, *((edits, ()) for edits, _ in self.saved)]
+        return {key: each for key, each in self.owed.items() if each and each not in saved}
 
     def one_of(self, kind, where=lambda widget: True):
         found = self.user.window.findChildren(kind)
@@ -80,7 +103,8 @@ class Monkey:
         weights = {
             self.choose: 26, self.click: 24, self.key: 14, self.stroke: 14, self.type: 6,
             self.slide: 5, self.table: 3, self.open: 2, self.save: 1, self.export: 1,
-            self.lesson: 0.7, self.look: 0.6, self.relaunch: 0.15,
+            self.lesson: 0.7, self.look: 0.6, self.relaunch: 0.15, self.cancel: 1,
+            self.crash: 0.4, self.paint: 2,
         }  # fmt: skip
         (action,) = self.random.choices(list(weights), list(weights.values()))
         self.user.patient = False
@@ -103,6 +127,8 @@ class Monkey:
     def click(self):
         button = self.one_of(QAbstractButton)
         self.did("click", button.text())
+        if button is self.user.workspace.settings.control("data:discard"):
+            self.owed.pop(self.user.session.work.identity, None)
         if isinstance(button, QPushButton) and button.menu():
             button.menu().aboutToShow.emit()
             if actions := button.menu().actions():
@@ -205,7 +231,42 @@ class Monkey:
     def relaunch(self):
         self.did("relaunch")
         self.user.until(self.user.window.close)
-        self.user = self.launch()
+        self.owed.clear()  # each was asked about, and given up
+        self.watch(self.launch(start=True))
+
+    def crash(self):
+        self.did("crash")
+        user = self.user
+        user.until(lambda: not user.session.forming and user.desk.saver.backed_up)
+        user.crash()
+        owed, self.owed = self.unsaved().values(), {}
+        file = self.random.choice([None, self.folder / "gaps.csv"])
+        self.watch(self.launch(start=True, file=file))
+        back = {work.identity: work.handiwork for work in self.user.session.unsaved}
+        for edits, pins in owed:
+            assert [each for each in back.values() if each[0] == edits and pins in ((), each[1])]
+        self.owed |= back
+
+    def paint(self):
+        self.did("paint")
+        self.user.desk.opener.choose("blank")
+        self.user.until(lambda: self.user.session.up_to_date)
+        if data := self.user.workspace.views.get("data"):
+            self.user.drag(data.plot, (self.random.uniform(-2, 2), self.random.uniform(-1, 1)))
+
+    def cancel(self):
+        """Some other data is slow to come, more happens meanwhile, and then it is cancelled."""
+        self.did("cancel")
+        user, notices = self.user, self.user.desk.notices
+        self.stall.add("Wine")
+        user.desk.opener.choose("wine")
+        for _ in range(self.random.randrange(3)):
+            self.random.choice([self.lesson, self.key, user.desk.tutor.leave])()
+            pause(self.random.choice([0, 60]))
+        user.until(lambda: not user.session.forming or notices.bar.isVisible())
+        if notices.bar.isVisible():
+            user.click(notices.closer)
+        self.stall.clear()
 
     def check(self):
         """The numbers on screen are those of a fresh run of the spec, at the cursor."""
@@ -215,6 +276,10 @@ class Monkey:
         for grid in user.workspace.findChildren(Grid):
             texts = (f.text(row) for f in grid.fields for row in range(min(grid.rows, 6)))
             assert not grid.isVisible() or not re.search(r"\b(nan|inf)\b", " ".join(texts))
+        listed = user.workspace.settings.control("data")
+        for identity, handiwork in self.unsaved().items():
+            assert session.unsaved.get(identity).handiwork == handiwork
+            assert identity in listed.values or not listed.isVisibleTo(user.workspace.settings)
         if not session.up_to_date:
             return
         key, run = self._fresh
@@ -237,8 +302,8 @@ class Monkey:
         )
 
 
-def test_clicking_in_any_order(launch, tmp_path, monkeypatch, caplog, qtbot):
-    monkey = Monkey(launch, tmp_path, monkeypatch)
+def test_clicking_in_any_order(launch, tmp_path, monkeypatch, caplog, qtbot, stall):
+    monkey = Monkey(launch, tmp_path, monkeypatch, stall)
     for done in range(ACTIONS):
         try:
             with qtbot.captureExceptions() as raised:

@@ -138,20 +138,6 @@ def test_each_piece_of_unsaved_work_is_asked_about(painted, monkeypatch):
     ]
 
 
-def test_all_unsaved_work_survives_a_crash_and_an_undo(painted, launch, tmp_path):
-    QGuiApplication.clipboard().setText("a\ty\n1.5\t0\n3.5\t0\n2.5\t1\n")
-    painted.press("Ctrl+V")
-    painted.until(lambda: painted.desk.saver.backed_up)
-    next(tmp_path.glob("home/recovery/*.lock")).unlink()
-    second = launch()
-    assert second.desk.saver.recover()
-    second.settle()
-    assert second.session.problem.data.trained == 3
-    for _ in range(2):
-        second.press("Ctrl+Z")
-    assert second.session.problem.data.trained == 12 and len(second.desk.saver.unsaved) == 2
-
-
 def test_unsaved_points_come_back_after_a_crash(painted, launch, tmp_path):
     painted.press("End")
     painted.until(lambda: list(tmp_path.glob("home/recovery/*/*.logitscope")))

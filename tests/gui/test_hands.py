@@ -154,7 +154,7 @@ def test_a_kept_run_is_named_by_what_differs_and_shares_the_cursor(blobs):
     panel = blobs.workspace.cards["side"].views["race"]
     assert [row[0] for row in cells(panel.grid)] == ["Stochastic", "Batch"]
     assert [s.step.number for s in blobs.session.snapshots] == [400, 2]
-    assert parse(cells(panel.grid)[0][1]) == blobs.log_likelihood
+    assert parse(cells(panel.grid)[0][2]) == blobs.log_likelihood
     blobs.click_cell(panel.grid, 1, 0)
     assert (blobs.session.spec.optimizer, blobs.session.cursor) == ("batch", 2)
     blobs.choose(panel.align, "steps")

@@ -251,7 +251,7 @@ def test_own_work_comes_back_whole(painter):
     user.click(user.workspace.settings.bar.next)
     add_point(user)
     start(user, 11)
-    assert user.desk.saver.unsaved[-1].spec == own[0].spec
+    assert [work.spec for work in user.session.unsaved] == [own[0].spec]
     user.click(user.workspace.settings.bar.leave)
     assert work_of(user) == own
     user.press("Ctrl+Y")

@@ -147,7 +147,18 @@ def test_a_bad_number_is_refused_and_nothing_changes(user, name, text):
     assert user.notice and user.session.spec == spec and user.control(name).text() == shown
 
 
-@pytest.mark.parametrize("text", ["1.5 -2 3", "1.5, -2, 3", "(1.5,-2,3)", "1,5 -2 3", "1,5;-2;3"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1.5 -2 3",
+        "1.5, -2, 3",
+        "(1.5,-2,3)",
+        "1,5 -2 3",
+        "1,5;-2;3",
+        "1.5，-2，3",
+        "（１。５、－２、３）",
+    ],
+)
 def test_a_typed_start(user, text):
     user.choose("scale", "standard")
     user.choose("start", "typed")

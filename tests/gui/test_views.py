@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from PySide6.QtCore import QTimer
+from scipy.special import expit
 from sklearn import metrics
 from sklearn.datasets import load_iris
 
@@ -354,3 +355,76 @@ def test_a_paused_window_has_no_clock_running(user):
     user.press("Space")
     pause(400)
     assert not [timer for timer in user.window.findChildren(QTimer) if timer.isActive()]
+
+
+def test_in_descent_the_row_that_is_added_to_theta_has_the_sign_of_its_label(petals):
+    petals.press("Ctrl+J")
+    rows = {
+        name: [*map(parse, row)]
+        for name, *row in cells(petals.workspace.cards["side"].views["step"].grid)
+    }
+    assert rows["− αg"] == pytest.approx(-2 * np.array(rows["g"]), abs=2e-6)
+    assert np.add(rows["before"], rows["− αg"]) == pytest.approx(rows["after"], abs=5e-5)
+
+
+def test_the_race_table_says_which_rows_each_score_is_from(user):
+    user.choose("data", "moons")
+    user.choose("test", 0.3)
+    user.press("Ctrl+K")
+    user.choose("optimizer", "newton")
+    user.choose("degree", 4)
+    user.press("End")
+    grid = user.workspace.cards["side"].views["race"].grid
+    for snapshot, (_, rows, fit, correct, _) in zip(
+        user.session.snapshots, cells(grid), strict=True
+    ):
+        y, h = snapshot.problem.data.rows.labels, expit(snapshot.scores)
+        parts = slice(140), slice(140, None)
+        assert rows.split() == ["train", "test"]
+        assert [float(share[:-1]) / 100 for share in correct.split()] == pytest.approx(
+            [metrics.accuracy_score(y[part], h[part] > 0.5) for part in parts], abs=6e-4
+        )
+        assert parse(fit.split()[0]) == pytest.approx(-metrics.log_loss(y[:140], h[:140]), abs=6e-5)
+
+
+def test_repeats_give_the_standard_error_where_the_seed_changes_nothing(user, tmp_path):
+    (tmp_path / "t.csv").write_text("x₁,x₂,y\n" + "2,2,1\n" * 30 + "-2,-2,1\n" * 10, "utf-8")
+    user.choose("data", "blobs")
+    with user.files(tmp_path / "t.csv"):
+        user.choose("test", "open")
+    view = user.tab("repeats")
+    user.click(view.start)
+    assert view.caption.text() == (
+        "All 10 seeds give 75.0%. With 40 test rows, the standard error is 6.8 points."
+    )
+
+
+def test_the_star_is_solid_only_where_it_is_the_top_of_the_slice(petals):
+    view = petals.workspace.views["landscape"]
+    x = (PETALS - PETALS.mean(axis=0)) / PETALS.std(axis=0)
+    best, solid = sm.Logit(VIRGINICA, sm.add_constant(x)).fit(disp=0).params, []
+    for error in (0, 0.02, 0.3, 0.8):
+        petals.session.try_theta(best + np.array([error, 1, -1]))
+        petals.settle()
+        top = sm.Logit(VIRGINICA, x, offset=np.full(100, best[0] + error)).fit(disp=0).params
+        solid.append("optimum" in view.legend.accessibleName())
+        assert not solid[-1] or np.linalg.norm((top - best[1:]) / view.plot.pixel) < 4
+    assert solid == [True, True, False, False]
+
+
+def test_a_typed_point_goes_with_its_data_or_when_it_is_removed(user):
+    user.choose("data", "blobs")
+    view = user.tab("predictions")
+    for remove in (lambda: user.choose("data", "moons"), lambda: user.click(view.buttons["clear"])):
+        user.click(view.buttons["new"])
+        assert "new" in user.workspace.views["data"].legend.accessibleName()
+        remove()
+        assert user.session.new_rows is None
+        assert "new" not in user.workspace.views["data"].legend.accessibleName()
+
+
+def test_a_lesson_whose_formula_cannot_be_typeset_opens_and_says_so(user, tmp_path):
+    tex = r"\frac{1}{" * 22 + "x" + "}" * 22
+    (tmp_path / "a.toml").write_text(f"format=1\ntitle='t'\n[[page]]\ntitle='a'\ntext='$${tex}$$'")
+    user.open(tmp_path / "a.toml")
+    assert user.desk.tutor.lesson and "too deeply nested" in user.notice

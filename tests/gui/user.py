@@ -5,7 +5,7 @@ from unittest import mock
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QKeySequence, QWheelEvent
+from PySide6.QtGui import QInputMethodEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QPushButton
 
@@ -87,7 +87,12 @@ class User:
         assert entry.isVisible()
         entry.setFocus()
         entry.selectAll()
-        QTest.keyClicks(entry, text)
+        if text.isascii():
+            QTest.keyClicks(entry, text)
+        else:  # as an input method enters it
+            event = QInputMethodEvent()
+            event.setCommitString(text)
+            QApplication.sendEvent(entry, event)
         QTest.keyClick(entry, Qt.Key.Key_Return)
         self.settle()
 
@@ -131,6 +136,15 @@ class User:
     def open(self, path):
         with self.files(path):
             self.press("Ctrl+O")
+
+    def crash(self):
+        """End as a killed process does: nothing is asked, and the backup stays, with no lock."""
+        saver = self.desk.saver
+        with (
+            mock.patch.object(self.desk, "may_close", return_value=True),
+            mock.patch.object(saver._backup, "release", lambda ended: saver._backup._lock.unlock()),
+        ):
+            assert self.window.close()
 
     def answer(self, act):
         """Do this to the next modal dialog."""
@@ -225,6 +239,13 @@ class User:
             "points": data.points.places.tolist(),
             "corners": data.plot.corners.tolist(),
         }
+
+    @property
+    def unsaved(self):
+        """The entries of the data list that are unsaved work: each one's name and value."""
+        choice = self.control("data")
+        entries = ((choice.itemText(at), value) for at, value in enumerate(choice.values))
+        return {name: value for name, value in entries if name.startswith("Unsaved")}
 
     @property
     def rows_note(self):

@@ -1,9 +1,12 @@
 """Files as people save them, each read correctly or refused with its cause."""
 
+import tomllib
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
+from packaging.requirements import Requirement
 
 from logitscope.engine.messages import InputError
 from logitscope.engine.tables import layout as limits
@@ -172,7 +175,7 @@ def test_roles_and_the_target_can_be_overruled():
     table = read(text, target="rank", roles={"id": "number", "x": "ignored", "y": "category"})
     assert table.target == "rank"
     assert [column.role for column in table.columns] == ["number", "number", "ignored", "category"]
-    assert table.column("y").levels == ("0", "1")
+    assert table.column("y").labels == ("0", "1")
 
 
 def test_blocks_of_different_types_make_one_column(monkeypatch):
@@ -251,3 +254,18 @@ def test_limits(tmp_path, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 2)
     with pytest.raises(InputError, match="the limit"):
         read_table(path)
+
+
+def test_numbers_are_read_to_the_last_digit():
+    random = np.random.default_rng(0)
+    x = random.normal(size=2000) * 10.0 ** random.integers(-20, 20, 2000)
+    table = read(lines("x,y", map(repr, x.tolist()), [0, 1] * 1000))
+    assert table.column("x").values.tolist() == x.tolist()
+
+
+def test_no_pandas_that_misreads_last_digits_can_be_installed():
+    project = tomllib.loads((Path(__file__).parents[3] / "pyproject.toml").read_text("utf-8"))
+    (pandas,) = (
+        r for r in map(Requirement, project["project"]["dependencies"]) if r.name == "pandas"
+    )
+    assert "3.0.6" not in pandas.specifier
