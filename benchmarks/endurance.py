@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QApplication
 from benchmarks.common import megabytes, tell
 from benchmarks.window import Bench, run
 from logitscope.cli import main
-from logitscope.engine.optimizers import OPTIMIZERS
-from logitscope.gui.window import Window
+from logitscope.engine.optim.rules import OPTIMIZERS
+from logitscope.gui.shell.window import Window
 
 
 def close_in_mid_run(seed: int) -> int:
@@ -22,7 +22,7 @@ def close_in_mid_run(seed: int) -> int:
     def start(window: Window, event: object) -> None:
         show(window, event)
         window.session.change(optimizer=chance.choice(list(OPTIMIZERS)), rate=None, limit=10**9)
-        window.desk.playback.play()
+        window.context.playback.play()
         QTimer.singleShot(chance.randrange(400), QApplication.closeAllWindows)
 
     Window.showEvent = start

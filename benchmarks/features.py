@@ -11,11 +11,11 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer
 
 from benchmarks.window import Bench, run
-from logitscope.engine.jobs import job_of
-from logitscope.engine.scene import Scene
-from logitscope.engine.scene_file import save_scene
-from logitscope.engine.spec import Edit, Source
-from logitscope.engine.tables.generated import Recipe, generated_table
+from logitscope.engine.base.jobs import job_of
+from logitscope.engine.dataset.spec import Edit, Source
+from logitscope.engine.documents.scene import Scene
+from logitscope.engine.documents.scene_file import save_scene
+from logitscope.engine.tables.sources.generated import Recipe, generated_table
 from logitscope.engine.tables.table import Column, Table
 
 
@@ -26,20 +26,20 @@ def timed(bench: Bench, act: Callable[[], object]) -> tuple[float, float]:
     act()
     for _ in range(2):
         bench.wait(0.004)
-        bench.until(lambda: not bench.session.worker.lanes and not bench.session.filming)
+        bench.until(lambda: not bench.session.worker.lanes and not bench.session.recording)
     pulse.stop()
     return beats[-1] - beats[0], float(np.diff(beats).max())
 
 
 def features(rows: int, folder: Path, bench: Bench) -> dict[str, float]:
-    session, desk, workspace = bench.session, bench.window.desk, bench.window.workspace
+    session, context, workspace = bench.session, bench.window.context, bench.window.workspace
     moons = generated_table(Recipe("moons", rows, noise=0.5, seed=3))
     x1, x2, y = moons.columns
     three = Column("kind", (y.values + (x1.values + x2.values > 1)), ("a", "b", "c"), "category")
     extra = Column("x₃", np.sin(37 * x1.values))
     table = Table("moons", (x1, x2, extra, three, y), "y")
     spec = bench.scene(4).spec.but(features=("x₁", "x₂"), stop="steps", limit=100, test_share=0.3)
-    desk.prompts.file_to_save = lambda title, name: folder / name
+    context.prompts.file_to_save = lambda title, name: folder / name
 
     def view(name: str) -> object:
         return workspace.views[name]
@@ -47,9 +47,9 @@ def features(rows: int, folder: Path, bench: Bench) -> dict[str, float]:
     look, change, scene = session.look_at, session.change, folder / "a.logitscope"
     actions: dict[str, Callable[[], object]] = {
         "load": lambda: session.show_scene(
-            Scene(Source(table), spec, step=50), session.work.origin
+            Scene(Source(table), spec, step=50), session.document.origin
         ),
-        "step": desk.playback.step,
+        "step": context.playback.step,
         "hover": lambda: view("data").plot.pointed.emit(view("data").points.places[0]),
         "zoom": lambda: look(zoom=(-2, -1, 2, 1)),
         "overlays": lambda: look(overlays=("best", "fan", "contours", "pulls", "least-squares")),
@@ -70,13 +70,13 @@ def features(rows: int, folder: Path, bench: Bench) -> dict[str, float]:
         "save scene": lambda: session.worker.start(
             "save", job_of(save_scene, scene, session.scene), id
         ),
-        "open scene": lambda: desk.opener.open(scene),
-        "PNG": lambda: desk.exporter.png(workspace),
-        "GIF": lambda: desk.exporter.gif([*workspace.views.values()]),
-        "history CSV": desk.exporter.history,
+        "open scene": lambda: context.opener.open(scene),
+        "PNG": lambda: context.exporter.png(workspace),
+        "GIF": lambda: context.exporter.gif([*workspace.views.values()]),
+        "history CSV": context.exporter.history,
         "race": lambda: session.start_race("rates"),
         "polynomial": lambda: session.show_scene(
-            Scene(Source(table), spec.but(degree=6, penalty="l2"), step=50), session.work.origin
+            Scene(Source(table), spec.but(degree=6, penalty="l2"), step=50), session.document.origin
         ),
         "λ path": lambda: look(left="path"),
         "three features": lambda: (
@@ -84,7 +84,7 @@ def features(rows: int, folder: Path, bench: Bench) -> dict[str, float]:
             change(degree=1, features=("x₁", "x₂", "x₃")),
         ),
         "softmax": lambda: change(target="kind", positive=None, features=("x₁", "x₂")),
-        "theme": lambda: desk.preferences.set_look("theme", "dark"),
+        "theme": lambda: context.preferences.set_look("theme", "dark"),
     }
     figures = {}
     for name, act in actions.items():

@@ -10,7 +10,7 @@ from logitscope.cli import main
 
 
 def watch() -> None:
-    from logitscope.gui.views.canvas import Canvas
+    from logitscope.gui.widgets.canvas import Canvas
 
     draw, painted = Canvas.markers, list[float]()
 

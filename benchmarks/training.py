@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.common import seconds, tell, two_clouds
-from logitscope.engine.arrays import Floats
-from logitscope.engine.defaults import default_spec
-from logitscope.engine.jobs import finish
-from logitscope.engine.problem import pose
-from logitscope.engine.run import Run, completed_run
-from logitscope.engine.spec import PRESETS, Source
-from logitscope.engine.studies import repeats
+from logitscope.engine.analysis.repeats import repeats
+from logitscope.engine.base.arrays import Floats
+from logitscope.engine.base.jobs import finish
+from logitscope.engine.dataset.defaults import default_spec
+from logitscope.engine.dataset.spec import PRESETS, Source
+from logitscope.engine.runs.problem import build_problem
+from logitscope.engine.runs.run import Run, completed_run
 from logitscope.engine.tables.reading import read_table
 from logitscope.engine.tables.table import Column, Table
 
@@ -30,7 +30,7 @@ def steps() -> dict[str, float]:
     def pace(rows: int, count: int, optimizer: str) -> float:
         source = Source(table_of(*two_clouds(rows)))
         spec = default_spec(source.table).but(optimizer=optimizer, stop="steps", limit=count)
-        problem = finish(pose(source, spec))
+        problem = finish(build_problem(source, spec))
         return count / seconds(lambda: finish(Run(problem, spec).computing()))
 
     return {
@@ -45,7 +45,7 @@ def colic() -> dict[str, float]:
     x, y = two_clouds(299 + 67, 21)
     source = Source(table_of(x[:299], y[:299]), table_of(x[299:], y[299:]))
     spec = default_spec(source.table).but(**PRESETS["mlia-colic"])
-    problem = finish(pose(source, spec))
+    problem = finish(build_problem(source, spec))
 
     def plain_loop(epochs: int = 1000) -> None:
         theta, random = np.ones(21), np.random.default_rng(0)

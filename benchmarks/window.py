@@ -12,12 +12,12 @@ from PySide6.QtWidgets import QApplication
 
 from benchmarks.common import megabytes, seconds, tell, two_clouds
 from benchmarks.training import table_of
-from logitscope.engine.defaults import default_spec
-from logitscope.engine.scene import Scene
-from logitscope.engine.spec import Edit, Source
-from logitscope.gui.app import collect_garbage
-from logitscope.gui.window import Window
-from logitscope.gui.work import Origin
+from logitscope.engine.dataset.defaults import default_spec
+from logitscope.engine.dataset.spec import Edit, Source
+from logitscope.engine.documents.scene import Scene
+from logitscope.gui.shell.app import collect_garbage
+from logitscope.gui.shell.window import Window
+from logitscope.gui.state.document import Origin
 
 
 class Bench(QObject):
@@ -27,7 +27,7 @@ class Bench(QObject):
         super().__init__()
         gc.disable()
         self.window = Window()
-        self.session, self.playback = self.window.session, self.window.desk.playback
+        self.session, self.playback = self.window.session, self.window.context.playback
         self.window.resize(1440, 880)
         self.window.show()
         self.paints = 0
@@ -149,7 +149,7 @@ def run(part: Callable[[Bench], dict[str, float]]) -> None:
     application.setStyle("Fusion")
     bench = Bench()
     tell(part(bench))
-    bench.window.desk.close()
+    bench.window.context.close()
 
 
 if __name__ == "__main__":

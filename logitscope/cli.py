@@ -30,6 +30,6 @@ def main(arguments: list[str] | None = None) -> int:
     parser.add_argument("file", metavar="FILE", nargs="?", type=Path, help="a table or a scene")
     file = parser.parse_args(arguments).file
 
-    from logitscope.gui.app import run_window
+    from logitscope.gui.shell.app import run_window
 
     return run_window(file)

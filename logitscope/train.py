@@ -11,17 +11,24 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from logitscope.engine.classes import find_label
-from logitscope.engine.defaults import default_spec
-from logitscope.engine.messages import InputError, Message
-from logitscope.engine.optimizers import OPTIMIZERS
-from logitscope.engine.run import Run, completed_run
-from logitscope.engine.scene import Scene
-from logitscope.engine.scene_file import SUFFIX, open_scene, save_scene
-from logitscope.engine.snapshot import Snapshot, take_snapshot
-from logitscope.engine.spec import DATA_SETTINGS, MAX_DEGREE, MAX_LIMIT, PRESETS, Source, Spec
-from logitscope.engine.tables.bundled import BUNDLED, bundled_table
+from logitscope.engine.base.messages import InputError, Message
+from logitscope.engine.dataset.classes import find_label
+from logitscope.engine.dataset.defaults import default_spec
+from logitscope.engine.dataset.spec import (
+    DATA_SETTINGS,
+    MAX_DEGREE,
+    MAX_LIMIT,
+    PRESETS,
+    Source,
+    Spec,
+)
+from logitscope.engine.documents.scene import Scene
+from logitscope.engine.documents.scene_file import SUFFIX, open_scene, save_scene
+from logitscope.engine.optim.rules import OPTIMIZERS
+from logitscope.engine.runs.run import Run, completed_run
+from logitscope.engine.runs.snapshot import Snapshot, take_snapshot
 from logitscope.engine.tables.reading import read_table
+from logitscope.engine.tables.sources.bundled import BUNDLED, bundled_table
 from logitscope.engine.tables.table import Table
 
 

@@ -14,17 +14,17 @@ USE = """
 import sys
 import logitscope.engine, logitscope.gui, logitscope.resources
 from PySide6.QtWidgets import QApplication
-from logitscope.engine.lesson import bundled_lessons
-from logitscope.gui.window import Window
+from logitscope.engine.documents.lesson import bundled_lessons
+from logitscope.gui.shell.window import Window
 
 for package in (logitscope, logitscope.engine, logitscope.gui, logitscope.resources):
     assert package.__file__.startswith(sys.argv[1]), package
 application = QApplication([])
 window = Window()
 window.show()
-window.desk.tutor.start(bundled_lessons()[0])
+window.context.tutor.start(bundled_lessons()[0])
 for language, word in (("en", "likelihood"), ("zh_CN", "似然")):
-    window.desk.preferences.set_look("language", language)
+    window.context.preferences.set_look("language", language)
     application.processEvents()
     while window.session.worker.lanes:
         application.processEvents()

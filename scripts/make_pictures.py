@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from logitscope.gui.window import Window
+from logitscope.gui.shell.window import Window
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 
@@ -17,7 +17,7 @@ def rest(window: Window) -> None:
         loop = QEventLoop()
         QTimer.singleShot(500, loop.quit)
         loop.exec()
-        if not window.session.worker.lanes and not window.session.filming:
+        if not window.session.worker.lanes and not window.session.recording:
             return
 
 
@@ -25,8 +25,8 @@ def main() -> None:
     application = QApplication([])
     application.setStyle("Fusion")
     window = Window()
-    window.desk.preferences.set_look("theme", "light")
-    window.desk.preferences.set_look("language", "en")
+    window.context.preferences.set_look("theme", "light")
+    window.context.preferences.set_look("language", "en")
     window.resize(1440, 880)
     window.show()
     session = window.session
@@ -39,8 +39,8 @@ def main() -> None:
 
     window.resize(1280, 720)
     rest(window)
-    window.desk.prompts.file_to_save = lambda title, name: IMAGES / "learning.gif"
-    window.desk.exporter.gif([*window.workspace.views.values()])
+    window.context.prompts.file_to_save = lambda title, name: IMAGES / "learning.gif"
+    window.context.exporter.gif([*window.workspace.views.values()])
     rest(window)
     window.close()
 

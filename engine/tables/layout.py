@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from logitscope.engine.messages import InputError
+from logitscope.engine.base.messages import InputError
 from logitscope.engine.tables.table import Role
 
 MAX_BYTES = 500_000_000

@@ -6,25 +6,25 @@ from pathlib import Path
 
 import numpy as np
 
-from logitscope.engine.arrays import Indices
-from logitscope.engine.jobs import finish
-from logitscope.engine.messages import InputError, translatable
-from logitscope.engine.tables import arff, workbook
-from logitscope.engine.tables.columns import distinct_names, make_column
-from logitscope.engine.tables.delimited import Delimited
-from logitscope.engine.tables.document import Document
-from logitscope.engine.tables.gathering import Gatherer, RawColumn
-from logitscope.engine.tables.guessing import header_names, usual_width
+from logitscope.engine.base.arrays import Indices
+from logitscope.engine.base.jobs import finish
+from logitscope.engine.base.messages import InputError, translatable
+from logitscope.engine.tables.formats import arff, workbook
+from logitscope.engine.tables.formats.delimited import Delimited
+from logitscope.engine.tables.formats.table_file import TableFile
 from logitscope.engine.tables.layout import MAX_BYTES, Layout, check_size
-from logitscope.engine.tables.notes import (
+from logitscope.engine.tables.parsing.column_parser import ColumnParser, RawColumn
+from logitscope.engine.tables.parsing.columns import distinct_names, make_column
+from logitscope.engine.tables.parsing.guessing import header_names, usual_width
+from logitscope.engine.tables.parsing.non_data_rows import filled_rows, non_data_rows
+from logitscope.engine.tables.parsing.roles import guess_roles
+from logitscope.engine.tables.table import Table
+from logitscope.engine.tables.warnings import (
     check_row_lengths,
     layout_notes,
+    non_data_notes,
     open_quote_notes,
-    remark_notes,
 )
-from logitscope.engine.tables.remarks import filled_rows, remark_rows
-from logitscope.engine.tables.roles import guess_roles
-from logitscope.engine.tables.table import Table
 
 BLOCK_ROWS = 100_000
 BLOCK_CELLS = 2_000_000
@@ -35,10 +35,10 @@ class Pasted:
     text: str
 
 
-Source = Path | Pasted
+FileOrText = Path | Pasted
 
 
-def open_document(source: Source) -> Document:
+def open_table_file(source: FileOrText) -> TableFile:
     """The format is told by the content, because a file's extension is often wrong."""
     if isinstance(source, Pasted):
         name, data = translatable("Pasted table"), source.text.encode("utf_8_sig", "replace")
@@ -50,35 +50,35 @@ def open_document(source: Source) -> Document:
 
 
 def read_table(
-    source: Source | Document, layout: Layout | None = None, most_rows: int | None = None
+    source: FileOrText | TableFile, layout: Layout | None = None, most_rows: int | None = None
 ) -> Table:
     return finish(reading(source, layout, most_rows))
 
 
 def reading(
-    source: Source | Document, layout: Layout | None = None, most_rows: int | None = None
+    source: FileOrText | TableFile, layout: Layout | None = None, most_rows: int | None = None
 ) -> Generator[float, None, Table]:
     """Yield the progress from 0 to 1, and return the table. To cancel, stop iterating."""
     yield 0.0
-    document = source if isinstance(source, Document) else open_document(source)
-    layout = layout or document.guess()
-    headers, width = _headers(document, layout)
-    raws = yield from _gathering(document, layout, width, most_rows)
+    file = source if isinstance(source, TableFile) else open_table_file(source)
+    layout = layout or file.guess()
+    headers, width = _headers(file, layout)
+    raws = yield from _parsing(file, layout, width, most_rows)
 
     filled = filled_rows(raws)
-    remarks = remark_rows(raws, headers, filled)
-    is_data = filled & ~remarks
+    non_data = non_data_rows(raws, headers, filled)
+    is_data = filled & ~non_data
     if not is_data.any():
-        raise _no_rows(document)
+        raise _no_rows(file)
     file_rows = np.arange(len(filled)) + layout.skip + layout.header + 1
-    notes = layout_notes(document, layout, headers) + remark_notes(raws, file_rows, remarks)
+    notes = layout_notes(file, layout, headers) + non_data_notes(raws, file_rows, non_data)
     if not is_data.all():
         raws, file_rows = [raw.only(is_data) for raw in raws], file_rows[is_data]
     notes += open_quote_notes(layout, raws, file_rows, width)
-    notes += check_row_lengths(document, layout, raws, file_rows, width)
+    notes += check_row_lengths(file, layout, raws, file_rows, width)
 
     named = list(zip(headers or [""] * width, raws, strict=False))[layout.row_names :]
-    table = _assemble(document, layout, _without_margins(named, layout), file_rows)
+    table = _assemble(file, layout, _without_margins(named, layout), file_rows)
     yield 1.0
     return replace(table, notes=tuple(notes))
 
@@ -98,15 +98,15 @@ def _read_bytes(path: Path) -> bytes:
         ) from None
 
 
-def _no_rows(document: Document) -> InputError:
-    return InputError("“{name}” has no rows of data.", name=document.name)
+def _no_rows(file: TableFile) -> InputError:
+    return InputError("“{name}” has no rows of data.", name=file.name)
 
 
-def _headers(document: Document, layout: Layout) -> tuple[list[str], int]:
+def _headers(file: TableFile, layout: Layout) -> tuple[list[str], int]:
     """The header's cells, if there is one, and the table's width; both count any row names."""
-    head = document.head(layout)
+    head = file.head(layout)
     if not any(map(any, head)):
-        raise _no_rows(document)
+        raise _no_rows(file)
     width = usual_width(head[layout.header :]) or len(head[0])
     if not layout.header:
         return [], width
@@ -116,25 +116,25 @@ def _headers(document: Document, layout: Layout) -> tuple[list[str], int]:
     return headers, len(headers) or width
 
 
-def _gathering(
-    document: Document, layout: Layout, width: int, most_rows: int | None
+def _parsing(
+    file: TableFile, layout: Layout, width: int, most_rows: int | None
 ) -> Generator[float, None, list[RawColumn]]:
     check_size(0, width)
-    gatherers: list[Gatherer] = []
+    parsers: list[ColumnParser] = []
     rows = 0
     size = most_rows or min(BLOCK_ROWS, BLOCK_CELLS // max(1, width))
-    for progress, block in document.blocks(layout, width, size):
+    for progress, block in file.blocks(layout, width, size):
         rows += len(block[0])
         check_size(rows, width)
-        gatherers = gatherers or [Gatherer(layout.decimal) for _ in block]
-        for gatherer, cells in zip(gatherers, block, strict=True):
-            gatherer.add(cells)
+        parsers = parsers or [ColumnParser(layout.decimal) for _ in block]
+        for parser, cells in zip(parsers, block, strict=True):
+            parser.add(cells)
         yield 0.9 * progress
         if most_rows:
             break
     if not rows:
-        raise _no_rows(document)
-    return [gatherer.finish() for gatherer in gatherers]
+        raise _no_rows(file)
+    return [parser.finish() for parser in parsers]
 
 
 def _without_margins(
@@ -151,11 +151,11 @@ def _without_margins(
 
 
 def _assemble(
-    document: Document, layout: Layout, named: list[tuple[str, RawColumn]], file_rows: Indices
+    file: TableFile, layout: Layout, named: list[tuple[str, RawColumn]], file_rows: Indices
 ) -> Table:
     headers = [header for header, _ in named]
     names = distinct_names(headers)
-    declared, columns = document.declared_roles(layout), []
+    declared, columns = file.declared_roles(layout), []
     for name, (_, raw) in zip(names, named, strict=True):
         role = layout.roles.get(name)
         if role == "category" and not raw.words:  # it stays numbers, so that this can be undone
@@ -166,4 +166,4 @@ def _assemble(
         replace(column, role=layout.roles[column.name]) if column.name in layout.roles else guess
         for column, guess in zip(columns, guessed, strict=True)
     )
-    return Table(document.name, tuple(chosen), target, has_header=layout.header)
+    return Table(file.name, tuple(chosen), target, has_header=layout.header)

@@ -7,8 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from logitscope.engine.arrays import Floats
-from logitscope.engine.messages import InputError, Message, listed
+from logitscope.engine.base.arrays import Floats
+from logitscope.engine.base.messages import InputError, Message, listed
 
 Role = Literal["number", "category", "ignored"]
 

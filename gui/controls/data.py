@@ -6,19 +6,19 @@ from functools import partial
 import msgspec
 import numpy as np
 
-from logitscope.engine.dataset import MAX_CLASSES
-from logitscope.engine.defaults import retargeted
-from logitscope.engine.digits import short
-from logitscope.engine.spec import Source
-from logitscope.engine.tables.bundled import BUNDLED
-from logitscope.engine.tables.generated import MAX_SIZE, MIN_SIZE, SHAPES, Recipe
+from logitscope.engine.base.formatting import short
+from logitscope.engine.dataset.classes import MAX_CLASSES
+from logitscope.engine.dataset.defaults import retargeted
+from logitscope.engine.dataset.spec import Source
+from logitscope.engine.tables.sources.bundled import BUNDLED
+from logitscope.engine.tables.sources.generated import MAX_SIZE, MIN_SIZE, SHAPES, Recipe
 from logitscope.engine.tables.table import Column, Table
+from logitscope.gui.base.language import tr, tr_message
 from logitscope.gui.controls.form import Form
-from logitscope.gui.language import tr, tr_message
-from logitscope.gui.opening import Opener
-from logitscope.gui.session import Session
-from logitscope.gui.views.legend import class_icon
-from logitscope.gui.widgets import Choice, Option, Slider, button, explained, label
+from logitscope.gui.services.opening import Opener
+from logitscope.gui.state.session import Session
+from logitscope.gui.widgets.legend import class_icon
+from logitscope.gui.widgets.parts import Choice, Option, Slider, button, explained, label
 
 _MOST_LABELS = 200
 _MOST_TARGET_VALUES = MAX_CLASSES + 1  # NaN counts as one
@@ -30,7 +30,7 @@ class DataForm(Form):
         super().__init__(session, tr("Data"))
         self.opener = opener
         self._few_valued: tuple[Table | None, list[Column]] = None, []
-        self._icons = [class_icon(session.look, label, 2) for label in (0, 1)]
+        self._icons = [class_icon(session.theme, label, 2) for label in (0, 1)]
         sets = Choice(opener.choose)
         sets.setAccessibleName(tr("Data set"))
         self.controls["open"] = open_button = button(
@@ -55,7 +55,7 @@ class DataForm(Form):
             "",
             button(tr("Save this work…"), tr("Save it as a scene."), opener.saver.save, "link"),
             discard,
-            when=lambda: session.work in session.unsaved,
+            when=lambda: session.document in session.unsaved,
         )
         session.unsaved.changed.connect(self.sync)
         self.link(
@@ -63,7 +63,7 @@ class DataForm(Form):
             tr("Check how it was read…"),
             tr("See the file as it was read, and change the layout or a column’s role."),
             opener.preview,
-            when=lambda: session.work.origin.file,
+            when=lambda: session.document.origin.file,
         )
         self._add_recipe()
         self._add_classes()
@@ -89,20 +89,20 @@ class DataForm(Form):
                 "each class."
             ),
             self._tests,
-            lambda: _FILE if session.work.source.test is not None else session.spec.test_share,
+            lambda: _FILE if session.document.source.test is not None else session.spec.test_share,
             self._choose_test,
         )
         self.whole_number(
             "split_seed",
             tr("Split seed"),
             tr("Another seed holds out other rows."),
-            when=lambda: session.spec.test_share and session.work.source.test is None,
+            when=lambda: session.spec.test_share and session.document.source.test is None,
         )
         self.note("credit", self._credit)
 
     def _add_recipe(self) -> None:
         def recipe() -> Recipe:
-            return self.session.work.origin.recipe or Recipe("")
+            return self.session.document.origin.recipe or Recipe("")
 
         def remake(name: str, value: float, gesture: object = None) -> None:
             try:
@@ -131,7 +131,7 @@ class DataForm(Form):
             noise.show_value(round(recipe().noise * 100))
 
         def generated() -> bool:
-            return self.session.work.origin.recipe is not None
+            return self.session.document.origin.recipe is not None
 
         self.add(
             "recipe:size",
@@ -146,13 +146,13 @@ class DataForm(Form):
         self.add(
             "recipe:noise", tr("Noise"), tr("How much the classes blur."), noise, when=generated
         )
-        seed.setFixedWidth(self.session.look.px(44))
+        seed.setFixedWidth(self.session.theme.px(44))
 
     def _add_classes(self) -> None:
         session = self.session
 
         def real() -> bool:
-            return session.work.origin.recipe is None and len(session.work.source.table) > 0
+            return session.document.origin.recipe is None and len(session.document.source.table) > 0
 
         self.pick(
             "target",
@@ -161,7 +161,7 @@ class DataForm(Form):
             self._targets,
             lambda: self._target().name,
             lambda name: session.change(
-                **retargeted(session.work.source.table, session.spec, name)
+                **retargeted(session.document.source.table, session.spec, name)
             ),
             when=real,
         )
@@ -194,15 +194,15 @@ class DataForm(Form):
         )
 
     def _current_set(self) -> str:
-        work = self.session.work
-        return work.identity if work in self.session.unsaved else work.origin.key
+        document = self.session.document
+        return document.identity if document in self.session.unsaved else document.origin.key
 
     def _sets(self) -> list[Option]:
-        work, names = self.session.work, self.session.unsaved.names()
+        document, names = self.session.document, self.session.unsaved.names()
         tip = tr("It stays here until you save or discard it.")
         options = [Option(identity, name, tip=tip) for identity, name in names.items()]
         if self._current_set() == _FILE:
-            options.append(Option(_FILE, work.source.table.name))
+            options.append(Option(_FILE, document.source.table.name))
         options += [
             Option(key, tr(each.title), tip=tr(each.credit)) for key, each in BUNDLED.items()
         ]
@@ -212,15 +212,15 @@ class DataForm(Form):
         return [*options, Option("blank", tr("Blank canvas"))]
 
     def _credit(self) -> str:
-        key = self.session.work.origin.key
+        key = self.session.document.origin.key
         return tr("Data: {credit}", credit=tr(BUNDLED[key].credit)) if key in BUNDLED else ""
 
     def _target(self) -> Column:
-        return self.session.work.source.table.column(self.session.spec.target)
+        return self.session.document.source.table.column(self.session.spec.target)
 
     def _targets(self) -> list[Option]:
         """Not the measurements and ids, whose first rows already hold too many values."""
-        table = self.session.work.source.table
+        table = self.session.document.source.table
         if self._few_valued[0] is not table:
             heads = ((column, np.unique(column.values[:1000])) for column in table.columns)
             self._few_valued = (
@@ -285,7 +285,7 @@ class DataForm(Form):
         return self.session.spec.missing == "drop" and data.dropped > data.trained
 
     def _tests(self) -> list[Option]:
-        test = self.session.work.source.test
+        test = self.session.document.source.test
         shares = sorted({0.2, 0.3, 0.5, self.session.spec.test_share} - {0.0})
         options = [Option(0.0, tr("No test set"))]
         options += [
@@ -301,5 +301,5 @@ class DataForm(Form):
             self.opener.browse_for_test()
             self.sync()
         elif choice != _FILE:
-            work = session.work.but(test_share=choice)
-            session.propose(replace(work, source=Source(work.source.table)))
+            document = session.document.but(test_share=choice)
+            session.propose(replace(document, source=Source(document.source.table)))

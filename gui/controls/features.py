@@ -6,13 +6,21 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem
 
-from logitscope.engine.messages import listed
-from logitscope.engine.spec import MAX_DEGREE
+from logitscope.engine.base.messages import listed
+from logitscope.engine.dataset.spec import MAX_DEGREE
 from logitscope.engine.tables.table import Column
+from logitscope.gui.base.language import tr, tr_message
 from logitscope.gui.controls.form import Form
-from logitscope.gui.language import tr, tr_message
-from logitscope.gui.session import Session
-from logitscope.gui.widgets import Item, Option, as_tip, button, menu_button, placed, reached_by_tab
+from logitscope.gui.state.session import Session
+from logitscope.gui.widgets.parts import (
+    Item,
+    Option,
+    as_tip,
+    button,
+    menu_button,
+    placed,
+    reached_by_tab,
+)
 
 
 class FeaturesForm(Form):
@@ -91,7 +99,7 @@ class FeaturesForm(Form):
         self.add("features:all", "", "", every, two, categories)
 
     def _columns(self) -> list[Column]:
-        table = self.session.work.source.table
+        table = self.session.document.source.table
         target = table.column(self.session.spec.target)
         return [column for column in table.columns if column is not target]
 
@@ -134,7 +142,7 @@ class FeaturesForm(Form):
                 item = QListWidgetItem(column.name, self.list)
                 item.setToolTip(as_tip(" ".join([column.name, *map(tr_message, column.notes)])))
                 if column.role == "ignored":
-                    item.setForeground(self.session.look.colour("muted"))
+                    item.setForeground(self.session.theme.colour("muted"))
             self.list.setFixedHeight(min(len(columns), 7) * self.list.sizeHintForRow(0) + 8)
         for row, column in enumerate(columns):
             self.list.item(row).setCheckState(

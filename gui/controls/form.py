@@ -7,10 +7,11 @@ from math import log10
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from logitscope.engine.digits import parse, parse_whole, short
-from logitscope.gui.language import tr
-from logitscope.gui.session import Session
-from logitscope.gui.widgets import (
+from logitscope.engine.base.formatting import parse, parse_whole, short
+from logitscope.gui.base.language import tr
+from logitscope.gui.state.labels import CHOICES
+from logitscope.gui.state.session import Session
+from logitscope.gui.widgets.parts import (
     Choice,
     Entry,
     Option,
@@ -22,7 +23,6 @@ from logitscope.gui.widgets import (
     framed,
     label,
 )
-from logitscope.gui.wording import CHOICES
 
 When = Callable[[], object]
 _PER_DECADE = 40
@@ -49,7 +49,7 @@ class Form(QWidget):
         self._rows: list[_Row] = []
         self._fold: str | None = None
         self._heading = across(label(title, "title"), None)
-        self._column = down(self._heading, spacing=session.look.px(4))
+        self._column = down(self._heading, spacing=session.theme.px(4))
         self.setLayout(self._column)
         self._reveal = QTimer(self, singleShot=True, interval=20)  # once the layout has settled
         self._reveal.timeout.connect(self._scroll_into_view)
@@ -93,7 +93,7 @@ class Form(QWidget):
             row.insertWidget(0, before)
         if title:
             heading = explained(label(title, "muted"), tip)
-            heading.setMinimumWidth(self.session.look.px(66))
+            heading.setMinimumWidth(self.session.theme.px(66))
             heading.setBuddy(control)
             row.insertWidget(0, heading)
         self._rows.append(_Row(name.partition(":")[0], framed(row), sync, when, self._fold))
@@ -214,8 +214,8 @@ class Form(QWidget):
         def sync() -> None:
             entry.show_text(text := short(value(), 9))
             # A number that is cut off reads as another number.
-            width = entry.fontMetrics().horizontalAdvance(text) + session.look.px(26)
-            entry.setFixedWidth(max(width, session.look.px(66)))
+            width = entry.fontMetrics().horizontalAdvance(text) + session.theme.px(26)
+            entry.setFixedWidth(max(width, session.theme.px(66)))
             slider.show_value(round((log10(max(value(), 1e-300)) - low) * _PER_DECADE))
 
         heading = label(title, "muted")

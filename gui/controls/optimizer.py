@@ -4,14 +4,14 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox
 
-from logitscope.engine.digits import parse_list, short
-from logitscope.engine.optimizers import OPTIMIZERS, Knob, Optimizer
-from logitscope.engine.spec import PRESET_NOTES, PRESETS, preset_of
+from logitscope.engine.base.formatting import parse_list, short
+from logitscope.engine.dataset.spec import PRESET_NOTES, PRESETS, preset_of
+from logitscope.engine.optim.rules import OPTIMIZERS, Hyperparameter, Optimizer
+from logitscope.gui.base.language import tr
 from logitscope.gui.controls.form import Form
-from logitscope.gui.language import tr
-from logitscope.gui.session import Session
-from logitscope.gui.widgets import Choice, Entry, Option, explained, reached_by_tab
-from logitscope.gui.wording import CHOICES, optimizer_name
+from logitscope.gui.state.labels import CHOICES, optimizer_name
+from logitscope.gui.state.session import Session
+from logitscope.gui.widgets.parts import Choice, Entry, Option, explained, reached_by_tab
 
 
 class OptimizerForm(Form):
@@ -30,7 +30,7 @@ class OptimizerForm(Form):
             "",
             tr("The rule that turns the gradient into a step."),
             lambda: [
-                Option(key, optimizer_name(key, session.view.descent), tip=tr(kind.tip))
+                Option(key, optimizer_name(key, session.stage.descent), tip=tr(kind.tip))
                 for key, kind in OPTIMIZERS.items()
             ],
             lambda: session.spec.optimizer,
@@ -105,7 +105,7 @@ class OptimizerForm(Form):
     def _add_stop(self) -> None:
         session = self.session
         limit = self.number_entry(lambda value: session.change(limit=value), whole=True)
-        limit.setFixedWidth(session.look.px(70))
+        limit.setFixedWidth(session.theme.px(70))
         self.controls["stop:limit"] = explained(
             limit, tr("How many steps or epochs."), tr("Length")
         )
@@ -149,18 +149,22 @@ class OptimizerForm(Form):
             when=lambda: self._kind().rows == "some",
         )
         for key, kind in OPTIMIZERS.items():
-            for name, knob in kind.knobs.items():
-                self._add_knob(key, name, knob)
+            for name, hyperparameter in kind.knobs.items():
+                self._add_hyperparameter(key, name, hyperparameter)
 
-    def _add_knob(self, optimizer: str, name: str, knob: Knob) -> None:
+    def _add_hyperparameter(
+        self, optimizer: str, name: str, hyperparameter: Hyperparameter
+    ) -> None:
         session = self.session
-        entry = self.number_entry(partial(self._turn_knob, name))
+        entry = self.number_entry(partial(self._set_hyperparameter, name))
         self.add(
             f"knobs:{name}",
-            knob.symbol,
-            tr(knob.tip),
+            hyperparameter.symbol,
+            tr(hyperparameter.tip),
             entry,
-            sync=lambda: entry.show_text(short(dict(session.spec.knobs).get(name, knob.default))),
+            sync=lambda: entry.show_text(
+                short(dict(session.spec.knobs).get(name, hyperparameter.default))
+            ),
             when=lambda: session.spec.optimizer == optimizer,
         )
 
@@ -171,7 +175,7 @@ class OptimizerForm(Form):
         return self.session.spec.order == "online"
 
     def _rate(self) -> float:
-        return self.session.spec.rate or self.session.lineup.runs[0].schedule.safe_rate
+        return self.session.spec.rate or self.session.comparison.runs[0].schedule.safe_rate
 
     def _presets(self) -> list[Option]:
         options = [Option(name, name, tip=tr(PRESET_NOTES[name])) for name in PRESETS]
@@ -202,7 +206,7 @@ class OptimizerForm(Form):
         else:
             self.session.change(typed=typed)
 
-    def _turn_knob(self, name: str, value: float) -> None:
+    def _set_hyperparameter(self, name: str, value: float) -> None:
         self.session.change(knobs=sorted((dict(self.session.spec.knobs) | {name: value}).items()))
 
     def _leave_online(self) -> None:

@@ -5,21 +5,25 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
-from logitscope.engine.studies import RACES
+from logitscope.engine.analysis.races import RACES
+from logitscope.gui.base.language import tr
 from logitscope.gui.controls.data import DataForm
 from logitscope.gui.controls.features import FeaturesForm
 from logitscope.gui.controls.optimizer import OptimizerForm
-from logitscope.gui.desk import Desk
-from logitscope.gui.language import tr
 from logitscope.gui.panels.lesson import LessonBar, LessonPage
-from logitscope.gui.widgets import Item, across, button, down, framed, menu_button, scrolling
+from logitscope.gui.services.context import Context
+from logitscope.gui.widgets.parts import Item, across, button, down, framed, menu_button, scrolling
 
 
 class Settings(QWidget):
-    def __init__(self, desk: Desk, parent: QWidget) -> None:
+    def __init__(self, context: Context, parent: QWidget) -> None:
         super().__init__(parent)
-        self.session, self.tutor = session, tutor = desk.session, desk.tutor
-        self.forms = [DataForm(session, desk.opener), FeaturesForm(session), OptimizerForm(session)]
+        self.session, self.tutor = session, tutor = context.session, context.tutor
+        self.forms = [
+            DataForm(session, context.opener),
+            FeaturesForm(session),
+            OptimizerForm(session),
+        ]
         self.keep = button(
             tr("Keep this run to compare"),
             tr("Pin this run, change a setting, and watch both."),
@@ -36,12 +40,12 @@ class Settings(QWidget):
         self.wording = button(
             "",
             tr("Only the words and signs change. θ is the same in both."),
-            lambda: session.look_at(descent=not session.view.descent),
+            lambda: session.look_at(descent=not session.stage.descent),
         )
         self._compare = framed(across(self.keep, self.races, spacing=6))
         self.page: LessonPage | None = None
         self.bar: LessonBar | None = None
-        self._column = down(*self.forms, self.wording, None, spacing=session.look.px(10))
+        self._column = down(*self.forms, self.wording, None, spacing=session.theme.px(10))
         self._column.setContentsMargins(12, 10, 10, 4)
         self.area = scrolling(self._column)
         self._foot = down(self._compare, spacing=8)
@@ -64,7 +68,7 @@ class Settings(QWidget):
         self._compare.setVisible(session.shows("compare"))
         self.wording.setVisible(session.only is not None and session.shows("wording"))
         self.wording.setText(
-            tr("Speak of ascending ℓ") if session.view.descent else tr("Speak of descending J")
+            tr("Speak of ascending ℓ") if session.stage.descent else tr("Speak of descending J")
         )
 
     def _turn(self) -> None:
@@ -79,9 +83,9 @@ class Settings(QWidget):
             self._column.insertWidget(0, self.page)
             self.page.lower()  # first among the children, and so first for the Tab key
             self._foot.addWidget(self.bar)
-        look = self.session.look
-        self.setFixedWidth(look.px(330 if self.page else 262))
-        self.setHidden(look.presenting and not self.page)
+        theme = self.session.theme
+        self.setFixedWidth(theme.px(330 if self.page else 262))
+        self.setHidden(theme.presenting and not self.page)
         self.area.verticalScrollBar().setValue(0)
         for form in self.forms:
             form.sync()

@@ -4,17 +4,26 @@ from functools import partial
 
 from PySide6.QtWidgets import QFrame
 
-from logitscope.gui.language import tr
-from logitscope.gui.playback import SPEEDS, Playback
-from logitscope.gui.widgets import Choice, Option, Slider, across, button, explained, label, styled
-from logitscope.gui.wording import position
+from logitscope.gui.base.language import tr
+from logitscope.gui.state.labels import position
+from logitscope.gui.state.playback import SPEEDS, Playback
+from logitscope.gui.widgets.parts import (
+    Choice,
+    Option,
+    Slider,
+    across,
+    button,
+    explained,
+    label,
+    styled,
+)
 
 
 class Transport(QFrame):
     def __init__(self, playback: Playback) -> None:
         super().__init__()
         self.playback, self.session = playback, playback.session
-        session, look = self.session, self.session.look
+        session, theme = self.session, self.session.theme
         self.buttons = {
             "restart": button(tr("Restart"), tr("Go back to step 0 (Home)."), playback.restart),
             "back": button(tr("‹ Back"), tr("One step back (←)."), partial(playback.step, -1)),
@@ -28,17 +37,17 @@ class Transport(QFrame):
             "end": button(tr("To end"), tr("Go to the last step (End)."), playback.to_end),
         }
         for each in self.buttons.values():
-            each.setMinimumHeight(look.px(30))
-        self.buttons["play"].setFixedWidth(look.px(92))
+            each.setMinimumHeight(theme.px(30))
+        self.buttons["play"].setFixedWidth(theme.px(92))
         self.timeline = explained(
             Slider(0, playback.go_to), tr("Drag to any step of the run."), tr("Timeline")
         )
         self.position = label()
         self.speed = Choice(lambda speed: session.look_at(speed=speed))
-        self.speed.setFixedWidth(look.px(132))
+        self.speed.setFixedWidth(theme.px(132))
         explained(self.speed, tr("How fast the run plays."), tr("Speed"))
         row = across(
-            *self.buttons.values(), self.timeline, self.position, self.speed, spacing=look.px(7)
+            *self.buttons.values(), self.timeline, self.position, self.speed, spacing=theme.px(7)
         )
         row.setContentsMargins(12, 8, 12, 8)
         row.setStretchFactor(self.timeline, 1)
@@ -52,9 +61,9 @@ class Transport(QFrame):
     def sync(self) -> None:
         session = self.session
         self.buttons["play"].setText(tr("Pause") if session.playing else tr("▶  Play"))
-        speeds = sorted({*SPEEDS, session.view.speed}, key=lambda speed: speed or float("inf"))
+        speeds = sorted({*SPEEDS, session.stage.speed}, key=lambda speed: speed or float("inf"))
         self.speed.offer(
-            [Option(speed, _speed_name(speed)) for speed in speeds], session.view.speed
+            [Option(speed, _speed_name(speed)) for speed in speeds], session.stage.speed
         )
         self._follow()
 
@@ -65,7 +74,7 @@ class Transport(QFrame):
         self.timeline.show_value(min(session.cursor, self.timeline.maximum()))
         widest = position(session, span)
         self.position.setFixedWidth(
-            max(self.position.fontMetrics().horizontalAdvance(widest) + 4, session.look.px(132))
+            max(self.position.fontMetrics().horizontalAdvance(widest) + 4, session.theme.px(132))
         )
         self.position.setText(position(session))
 

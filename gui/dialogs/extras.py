@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialog, QListWidget, QListWidgetItem, QWidget
 
-from logitscope.engine.scene import Scene
-from logitscope.engine.withholding import Extras, possible_extras
-from logitscope.gui.language import tr
-from logitscope.gui.widgets import across, button, down, label
+from logitscope.engine.documents.scene import Scene
+from logitscope.engine.documents.withholding import Extras, possible_extras
+from logitscope.gui.base.language import tr
+from logitscope.gui.widgets.parts import across, button, down, label
 
 
 def ask_for_extras(scene: Scene, parent: QWidget) -> Extras | None:

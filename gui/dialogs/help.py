@@ -6,9 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QLayout, QWidget
 
-from logitscope.engine.tables.bundled import BUNDLED
-from logitscope.gui.language import tr
-from logitscope.gui.widgets import across, button, down, label
+from logitscope.engine.tables.sources.bundled import BUNDLED
+from logitscope.gui.base.language import tr
+from logitscope.gui.widgets.parts import across, button, down, label
 
 
 def _show(parent: QWidget, title: str, content: QLayout) -> None:

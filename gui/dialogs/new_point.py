@@ -4,14 +4,14 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
-from logitscope.engine.digits import number, parse, short
-from logitscope.engine.messages import InputError
-from logitscope.engine.predictions import Predictions, new_rows
+from logitscope.engine.analysis.predictions import Predictions, new_rows
+from logitscope.engine.base.formatting import number, parse, short
+from logitscope.engine.base.messages import InputError
 from logitscope.engine.tables.table import Column, Table
-from logitscope.gui.language import tr, tr_message
-from logitscope.gui.session import Session
-from logitscope.gui.widgets import Choice, Option, across, button, down, label, scrolling
-from logitscope.gui.wording import class_names
+from logitscope.gui.base.language import tr, tr_message
+from logitscope.gui.state.labels import class_names
+from logitscope.gui.state.session import Session
+from logitscope.gui.widgets.parts import Choice, Option, across, button, down, label, scrolling
 
 
 class NewPointDialog(QDialog):
@@ -38,7 +38,7 @@ class NewPointDialog(QDialog):
         self.setLayout(
             down(scrolling(form), self.answer, across(None, close), spacing=8, margin=14)
         )
-        self.resize(session.look.px(360), session.look.px(min(130 + 36 * len(self.inputs), 480)))
+        self.resize(session.theme.px(360), session.theme.px(min(130 + 36 * len(self.inputs), 480)))
         self._classify()
         session.moved.connect(self._answer)
 

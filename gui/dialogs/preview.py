@@ -13,14 +13,15 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from logitscope.engine.jobs import job_of
-from logitscope.engine.messages import Message, translatable
+from logitscope.engine.base.jobs import job_of
+from logitscope.engine.base.messages import Message, translatable
 from logitscope.engine.tables.layout import SPACES, Layout
 from logitscope.engine.tables.preview import Preview, Previewer
-from logitscope.engine.tables.reading import Source
+from logitscope.engine.tables.reading import FileOrText
+from logitscope.gui.base.language import tr, tr_message
+from logitscope.gui.base.worker import Worker
 from logitscope.gui.dialogs.preview_table import TARGET, PreviewTable
-from logitscope.gui.language import tr, tr_message
-from logitscope.gui.widgets import (
+from logitscope.gui.widgets.parts import (
     Choice,
     Option,
     across,
@@ -31,7 +32,6 @@ from logitscope.gui.widgets import (
     label,
     scrolling,
 )
-from logitscope.gui.worker import Worker
 
 _ENCODINGS = {"utf_8": "UTF-8", "utf_16": "UTF-16", "gb18030": "GBK", "cp1252": "Windows-1252"}
 _SEPARATORS = {
@@ -51,7 +51,7 @@ class PreviewDialog(QDialog):
 
     def __init__(
         self,
-        source: Source,
+        source: FileOrText,
         parent: QWidget | None = None,
         layout: Layout | None = None,
         *,

@@ -7,10 +7,10 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QApplication, QTableView
 
-from logitscope.engine.messages import translatable
+from logitscope.engine.base.messages import translatable
 from logitscope.engine.tables.table import Column, Table
-from logitscope.gui.language import tr
-from logitscope.gui.widgets import Choice, Option, explained
+from logitscope.gui.base.language import tr
+from logitscope.gui.widgets.parts import Choice, Option, explained
 
 Index = QModelIndex | QPersistentModelIndex
 

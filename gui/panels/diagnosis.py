@@ -2,10 +2,10 @@
 
 from PySide6.QtWidgets import QFrame
 
-from logitscope.engine.diagnosis import Finding
-from logitscope.gui.language import tr, tr_message
-from logitscope.gui.session import Session
-from logitscope.gui.widgets import across, button, down, label, literal, styled
+from logitscope.engine.analysis.diagnosis import Finding
+from logitscope.gui.base.language import tr, tr_message
+from logitscope.gui.state.session import Session
+from logitscope.gui.widgets.parts import across, button, down, label, literal, styled
 
 
 class DiagnosisCard(QFrame):
@@ -22,17 +22,17 @@ class DiagnosisCard(QFrame):
         )
         footer = across(self.remedy, self.more)
         footer.setStretch(0, 1)
-        self.setLayout(down(self.title, self.text, footer, spacing=2, margin=session.look.px(10)))
+        self.setLayout(down(self.title, self.text, footer, spacing=2, margin=session.theme.px(10)))
         styled(self, "tinted")
         session.changed.connect(self.refresh)
 
     @property
     def finding(self) -> Finding | None:
-        findings = self.session.lineup.findings
+        findings = self.session.comparison.findings
         return findings[self._at] if self._at < len(findings) else None
 
     def refresh(self) -> None:
-        codes = [finding.code for finding in self.session.lineup.findings]
+        codes = [finding.code for finding in self.session.comparison.findings]
         if codes != self._codes:
             self._codes, self._at = codes, 0
         finding = self.finding

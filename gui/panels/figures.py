@@ -3,13 +3,13 @@
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QWidget
 
-from logitscope.engine.digits import number, percent, short
-from logitscope.engine.messages import translatable
-from logitscope.gui.grid import Field, Grid
-from logitscope.gui.language import tr
-from logitscope.gui.session import Session
-from logitscope.gui.widgets import across, down, explained, label
-from logitscope.gui.wording import CHOICES
+from logitscope.engine.base.formatting import number, percent, short
+from logitscope.engine.base.messages import translatable
+from logitscope.gui.base.language import tr
+from logitscope.gui.state.labels import CHOICES
+from logitscope.gui.state.session import Session
+from logitscope.gui.widgets.parts import across, down, explained, label
+from logitscope.gui.widgets.table_view import TableColumn, TableView
 
 STATUSES = {
     "converged": translatable("converged"),
@@ -25,7 +25,7 @@ class Figures(QWidget):
         self.session = session
         self.title, self.status = label(role="title"), label(role="muted")
         self.value, self.change = label(role="huge"), label()
-        self.facts = Grid(session.look, tr("Figures at this step"))
+        self.facts = TableView(session.theme, tr("Figures at this step"))
         self.facts.horizontalHeader().hide()
         for each in (self.value, self.change):
             each.setMinimumWidth(1)
@@ -56,7 +56,7 @@ class Figures(QWidget):
 
     def refresh(self) -> None:
         session = self.session
-        snapshot, descent = session.snapshot, session.view.descent
+        snapshot, descent = session.snapshot, session.stage.descent
         sign = -1 if descent else 1
         self.title.setText(tr("Mean cost J(θ)") if descent else tr("Log-likelihood ℓ(θ)"))
         self.value.setText(
@@ -67,14 +67,14 @@ class Figures(QWidget):
             f"{'▲' if sign * change > 0 else '▼'} {short(abs(change), 2)}" if change else ""
         )
         palette = self.change.palette()
-        colour = session.look.colour("good" if (change or 0) > 0 else "bad")
+        colour = session.theme.colour("good" if (change or 0) > 0 else "bad")
         if palette.color(QPalette.ColorRole.WindowText) != colour:
             self.change.setStyleSheet(f"color: {colour.name()}")
         self._show_status()
         names, values = zip(*self._facts(sign), strict=True)
         fields = [
-            Field("", names.__getitem__, 96, left=True, colour=lambda row: "muted"),
-            Field("", values.__getitem__, 172),
+            TableColumn("", names.__getitem__, 96, left=True, colour=lambda row: "muted"),
+            TableColumn("", values.__getitem__, 172),
         ]
         self.facts.fill(fields, len(names))
         self.facts.fit_height(len(names))
@@ -89,10 +89,10 @@ class Figures(QWidget):
         elif run.status and step == run.length:
             status = tr(STATUSES[run.status]) if run.problem.data.trained else ""
             status *= run.schedule.online is None  # which has no end
-        elif not session.lineup.finished:
+        elif not session.comparison.finished:
             status = tr(
                 "computing, {share:.0%}",
-                share=session.lineup.reach(session.view.align) / max(session.span, 1),
+                share=session.comparison.reach(session.stage.align) / max(session.span, 1),
             )
         else:
             status = tr("learning") if step else tr("ready")

@@ -8,14 +8,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QRadioButton, QWidget
 
-from logitscope.engine.jobs import job_of
-from logitscope.engine.lesson import Setup, Text, in_language
-from logitscope.engine.typesetting import typeset, typeset_untrusted
-from logitscope.gui.formula import Formula
-from logitscope.gui.language import current_language, tr
-from logitscope.gui.look import Look
-from logitscope.gui.tutor import Tutor
-from logitscope.gui.widgets import across, button, down, framed, label, reached_by_tab, styled
+from logitscope.engine.base.jobs import job_of
+from logitscope.engine.base.typesetting import typeset, typeset_untrusted
+from logitscope.engine.documents.lesson import Setup, Text, in_language
+from logitscope.gui.base.language import current_language, tr
+from logitscope.gui.base.theme import Theme
+from logitscope.gui.state.tutor import Tutor
+from logitscope.gui.widgets.formula import Formula
+from logitscope.gui.widgets.parts import across, button, down, framed, label, reached_by_tab, styled
 
 
 def _words(text: Text) -> str:
@@ -23,9 +23,11 @@ def _words(text: Text) -> str:
     return in_language(text, current_language()).strip().replace(" = ", "\u00a0=\u00a0")
 
 
-def _choice_style(look: Look) -> str:
-    edge, muted, accent, tint = (look.colour(n).name() for n in ("edge", "muted", "accent", "tint"))
-    radius = look.px(7)
+def _choice_style(theme: Theme) -> str:
+    edge, muted, accent, tint = (
+        theme.colour(n).name() for n in ("edge", "muted", "accent", "tint")
+    )
+    radius = theme.px(7)
     return f"""
         QFrame[role="choice"] {{ border: 1px solid {edge}; border-radius: 7px; }}
         QFrame[role="choice"]:hover {{ border-color: {accent}; }}
@@ -45,16 +47,16 @@ def _choice_style(look: Look) -> str:
 class _Choice(QFrame):
     """A radio button with words that wrap, which its own cannot. All of it can be clicked."""
 
-    def __init__(self, text: str, look: Look) -> None:
+    def __init__(self, text: str, theme: Theme) -> None:
         super().__init__()
         self.radio = reached_by_tab(QRadioButton())
         self.radio.setAccessibleName(text)
-        row = across(self.radio, label(text, wrap=True), spacing=look.px(7))
-        row.setContentsMargins(8, look.px(4), 6, look.px(4))
+        row = across(self.radio, label(text, wrap=True), spacing=theme.px(7))
+        row.setContentsMargins(8, theme.px(4), 6, theme.px(4))
         row.setStretch(1, 1)
         self.setLayout(row)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        styled(self, "choice").setStyleSheet(_choice_style(look))
+        styled(self, "choice").setStyleSheet(_choice_style(theme))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.radio.click()
@@ -66,9 +68,9 @@ class LessonPage(QWidget):
     def __init__(self, tutor: Tutor) -> None:
         super().__init__()
         assert tutor.lesson
-        self.tutor, page, look = tutor, tutor.page, tutor.session.look
+        self.tutor, page, theme = tutor, tutor.page, tutor.session.theme
         self._formulas: list[Formula] = []
-        self.choices = [_Choice(_words(text), look) for text in page.choices]
+        self.choices = [_Choice(_words(text), theme) for text in page.choices]
         for number, choice in enumerate(self.choices, 1):
             choice.radio.clicked.connect(partial(self._predict, number))
         tip = tr("Make the change and see what happens.")
@@ -97,7 +99,7 @@ class LessonPage(QWidget):
                 down(*self.choices),
                 self.task,
                 self.explanation,
-                spacing=look.px(9),
+                spacing=theme.px(9),
             )
         )
         for each in (self.show_me, self.again):
@@ -131,7 +133,7 @@ class LessonPage(QWidget):
 
     def _typeset(self) -> None:
         session, lines = self.tutor.session, [formula.lines[0] for formula in self._formulas]
-        colour = session.look.colour("text").name()
+        colour = session.theme.colour("text").name()
         job = (
             job_of(typeset, lines, colour)
             if self.tutor.is_bundled

@@ -5,20 +5,29 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from logitscope.engine.arrays import Floats
-from logitscope.engine.digits import number, parse
-from logitscope.gui.grid import Field, Grid
-from logitscope.gui.language import tr
-from logitscope.gui.playback import Playback
-from logitscope.gui.widgets import Choice, Option, across, button, down, explained, framed, label
-from logitscope.gui.wording import parameter_name
+from logitscope.engine.base.arrays import Floats
+from logitscope.engine.base.formatting import number, parse
+from logitscope.gui.base.language import tr
+from logitscope.gui.state.labels import parameter_name
+from logitscope.gui.state.playback import Playback
+from logitscope.gui.widgets.parts import (
+    Choice,
+    Option,
+    across,
+    button,
+    down,
+    explained,
+    framed,
+    label,
+)
+from logitscope.gui.widgets.table_view import TableColumn, TableView
 
 
 class Parameters(QWidget):
     def __init__(self, playback: Playback) -> None:
         super().__init__()
         self.session = session = playback.session
-        self.grid = Grid(session.look, tr("Parameters θ"), sortable=True)
+        self.grid = TableView(session.theme, tr("Parameters θ"), sortable=True)
         explained(
             self.grid, tr("Double-click a number to type your own θ. Click a heading to sort.")
         )
@@ -46,7 +55,7 @@ class Parameters(QWidget):
     def refresh(self) -> None:
         session = self.session
         snapshot, problem, shown = session.snapshot, session.problem, session.positions
-        clean = problem.objective.without_dust(snapshot.theta)
+        clean = problem.objective.without_rounding_error(snapshot.theta)
         # A bar is a term's effect per standard deviation, the only fair way to compare terms.
         effects = clean * problem.objective.spreads * problem.objective.penalised
         theta, own, effects = (
@@ -62,9 +71,9 @@ class Parameters(QWidget):
         ended = snapshot.run.status and snapshot.step.number == snapshot.run.length
         decimals = 8 if ended and not scaled and not snapshot.by_hand else 4
 
-        def numbers(title: str, values: Floats, own_units: bool) -> Field:
+        def numbers(title: str, values: Floats, own_units: bool) -> TableColumn:
             edit = partial(self._type, own_units)
-            return Field(
+            return TableColumn(
                 title,
                 lambda row: number(values[order[row]], decimals),
                 (60 + 8 * own_units) if scaled else 96,
@@ -73,17 +82,17 @@ class Parameters(QWidget):
             )
 
         fields = [
-            Field(
+            TableColumn(
                 "",
                 lambda row: parameter_name(problem, int(order[row])),
                 92 if scaled else 120,
                 left=True,
             )
         ]
-        fields += [Field(tr("effect"), lambda row: "", 50, bar=bars.item)] * many
+        fields += [TableColumn(tr("effect"), lambda row: "", 50, bar=bars.item)] * many
         fields += [numbers(tr("scaled"), theta, False)] * scaled
         self.grid.fill([*fields, numbers(tr("own units"), own, True)], len(theta))
-        self.grid.fit_height(5 if self.window().height() < session.look.px(800) else 9)
+        self.grid.fit_height(5 if self.window().height() < session.theme.px(800) else 9)
         self._by_hand.setVisible(snapshot.by_hand)
         self.classes.setVisible(not problem.binary)
         if not problem.binary:

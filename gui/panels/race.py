@@ -8,12 +8,21 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QFontMetrics, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from logitscope.engine.digits import number, percent, short
-from logitscope.gui.grid import Field, Grid
-from logitscope.gui.language import tr
-from logitscope.gui.session import Session
-from logitscope.gui.widgets import Choice, Item, Option, across, down, explained, label, menu_button
-from logitscope.gui.wording import run_names
+from logitscope.engine.base.formatting import number, percent, short
+from logitscope.gui.base.language import tr
+from logitscope.gui.state.labels import run_names
+from logitscope.gui.state.session import Session
+from logitscope.gui.widgets.parts import (
+    Choice,
+    Item,
+    Option,
+    across,
+    down,
+    explained,
+    label,
+    menu_button,
+)
+from logitscope.gui.widgets.table_view import TableColumn, TableView
 
 _NAME_WIDTH = 90
 
@@ -24,7 +33,7 @@ class RacePanel(QWidget):
         self.session = session
         self.names: list[str] = []
         self._named: list[object] = []
-        self.grid = Grid(session.look, tr("Runs"))
+        self.grid = TableView(session.theme, tr("Runs"))
         explained(
             self.grid,
             tr("Click a kept run to give it the controls."),
@@ -50,22 +59,22 @@ class RacePanel(QWidget):
         if not self.isVisible():
             return
         session, snapshots = self.session, self.session.snapshots
-        runs, sign = [snapshot.run for snapshot in snapshots], -1 if session.view.descent else 1
+        runs, sign = [snapshot.run for snapshot in snapshots], -1 if session.stage.descent else 1
         racing = len(runs) > 1
         self.hint.setVisible(not racing)
         for widget in (self.grid, self.footnote, self.align, self.remove):
             widget.setVisible(racing)
         if runs != self._named:
             self._named, self.names = list(runs), run_names(runs)
-            metrics = QFontMetrics(session.look.font("small", strong=True))
-            room = QRect(0, 0, session.look.px(_NAME_WIDTH) - 4, 0)
+            metrics = QFontMetrics(session.theme.font("small", strong=True))
+            room = QRect(0, 0, session.theme.px(_NAME_WIDTH) - 4, 0)
             boxes = (
                 metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, name) for name in self.names
             )
             self._lines = max(round(box.height() / metrics.lineSpacing()) for box in boxes)
         self.align.offer(
             [Option("epochs", tr("Aligned by epochs")), Option("steps", tr("Aligned by steps"))],
-            session.view.align,
+            session.stage.align,
         )
 
         def near(row: int) -> str:
@@ -88,19 +97,21 @@ class RacePanel(QWidget):
             each = snapshots[row]
             return both(percent(each.accuracy), percent(each.test_accuracy or 0.0))
 
-        colour = session.look.run_colour
+        colour = session.theme.run_colour
         self.grid.fill(
             [
-                Field("", self.names.__getitem__, _NAME_WIDTH, True, strong=True, colour=colour),
-                Field(
+                TableColumn(
+                    "", self.names.__getitem__, _NAME_WIDTH, True, strong=True, colour=colour
+                ),
+                TableColumn(
                     tr("rows"),
                     lambda row: both(tr("train"), tr("test")),
                     36,
                     colour=lambda row: "muted",
                 ),
-                Field("J" if sign < 0 else "ℓ", fit, 56),
-                Field(tr("correct"), correct, 50),
-                Field(tr("near*"), near, 42),
+                TableColumn("J" if sign < 0 else "ℓ", fit, 56),
+                TableColumn(tr("correct"), correct, 50),
+                TableColumn(tr("near*"), near, 42),
             ],
             len(runs),
         )
@@ -116,12 +127,12 @@ class RacePanel(QWidget):
         yield Item(tr("All kept runs"), partial(self._keep, slice(0), slice(0)))
 
     def _keep(self, before: slice, after: slice) -> None:
-        work = self.session.work
-        self.session.propose(replace(work, pins=work.pins[before] + work.pins[after]))
+        document = self.session.document
+        self.session.propose(replace(document, pins=document.pins[before] + document.pins[after]))
 
     def _take_controls(self, row: int) -> None:
-        session, work = self.session, self.session.work
-        if 0 < row <= len(work.pins) and not session.forming:
-            pins = (*work.pins[: row - 1], work.spec, *work.pins[row:])
+        session, document = self.session, self.session.document
+        if 0 < row <= len(document.pins) and not session.forming:
+            pins = (*document.pins[: row - 1], document.spec, *document.pins[row:])
             step = session.snapshots[row].step.number
-            session.propose(replace(work, spec=work.pins[row - 1], pins=pins), step=step)
+            session.propose(replace(document, spec=document.pins[row - 1], pins=pins), step=step)

@@ -5,13 +5,13 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from logitscope.engine.explanation import formulas, move_symbol, shown_rate, worked_step
-from logitscope.gui.formula import Formula
-from logitscope.gui.grid import Field, Grid
-from logitscope.gui.language import tr
-from logitscope.gui.session import Session
-from logitscope.gui.widgets import across, button, down, explained, framed, label
-from logitscope.gui.wording import parameter_symbol
+from logitscope.engine.analysis.explanation import formulas, move_symbol, shown_rate, worked_step
+from logitscope.gui.base.language import tr
+from logitscope.gui.state.labels import parameter_symbol
+from logitscope.gui.state.session import Session
+from logitscope.gui.widgets.formula import Formula
+from logitscope.gui.widgets.parts import across, button, down, explained, framed, label
+from logitscope.gui.widgets.table_view import TableColumn, TableView
 
 _COLUMNS = 3
 
@@ -29,7 +29,7 @@ class StepPanel(QWidget):
                 "the step before, and shrink moves towards 0 by at most c."
             ),
         )
-        self.grid = Grid(session.look, tr("This step’s numbers"))
+        self.grid = TableView(session.theme, tr("This step’s numbers"))
         explained(
             self.grid,
             tr(
@@ -61,7 +61,7 @@ class StepPanel(QWidget):
         if not self.isVisible():
             return
         session = self.session
-        run, update, descent = session.run, session.update, session.view.descent
+        run, update, descent = session.run, session.update, session.stage.descent
         self.formula.set_lines(formulas(run, descent))
         size = len(session.positions)
         possible = update < run.length and not session.snapshot.by_hand
@@ -88,9 +88,9 @@ class StepPanel(QWidget):
         def cell(column: int, row: int) -> str:
             return str(values[row][column])
 
-        fields = [Field("", names.__getitem__, 46, left=True, colour=lambda row: "muted")]
+        fields = [TableColumn("", names.__getitem__, 46, left=True, colour=lambda row: "muted")]
         fields += [
-            Field(parameter_symbol(run.problem, j), partial(cell, k), 75, colour=colour)
+            TableColumn(parameter_symbol(run.problem, j), partial(cell, k), 75, colour=colour)
             for k, j in enumerate(chosen)
         ]
         self.grid.fill(fields, len(names))
@@ -112,5 +112,5 @@ class StepPanel(QWidget):
         self.refresh()
 
     def _walk(self) -> None:
-        self.session.view = self.session.view.but(main="data")
+        self.session.stage = self.session.stage.but(main="data")
         self.session.walk(self.session.update, 0)

@@ -5,14 +5,14 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
 from PySide6.QtGui import QImage
 
-from logitscope.engine.arrays import Floats
-from logitscope.engine.planes import CurvePlane, Plane, ScorePlane
-from logitscope.engine.problem import Problem
-from logitscope.engine.regions import Regions
-from logitscope.engine.snapshot import Snapshot
-from logitscope.gui.session import Session
-from logitscope.gui.views.canvas import Canvas
-from logitscope.gui.views.plot import Plot
+from logitscope.engine.analysis.decision_regions import DecisionRegions
+from logitscope.engine.analysis.projections import CurvePlane, Plane, ScorePlane
+from logitscope.engine.base.arrays import Floats
+from logitscope.engine.runs.problem import Problem
+from logitscope.engine.runs.snapshot import Snapshot
+from logitscope.gui.state.session import Session
+from logitscope.gui.widgets.canvas import Canvas
+from logitscope.gui.widgets.plot import Plot
 
 _TRAIL = 8
 _TINT = 0.24  # the strongest shading, as a share of the class's colour
@@ -41,8 +41,10 @@ class Boundary(QObject):
         problem = self.session.problem
         size = (160, 96) if problem.objective.penalised.size <= 60 else (80, 48)
         self.plane = plane
-        self.regions = Regions(plane, self.plot.corners, (400, 2) if plane.upright else size)
-        self._corners = Regions(plane, self.plot.corners, (2, 2))
+        self.regions = DecisionRegions(
+            plane, self.plot.corners, (400, 2) if plane.upright else size
+        )
+        self._corners = DecisionRegions(plane, self.plot.corners, (2, 2))
         self._trail.clear()
         self._palette = self._shades(len(problem.data.classes))
 
@@ -64,7 +66,7 @@ class Boundary(QObject):
         return regions.borders(problem, regions.scores(problem, theta), threshold)
 
     def draw(self) -> None:
-        snapshot, before, speed = self.session.snapshot, self._shown, self.session.view.speed
+        snapshot, before, speed = self.session.snapshot, self._shown, self.session.stage.speed
         self._shown = snapshot
         if before is None or before.run is not snapshot.run:
             self._trail.clear()
@@ -72,7 +74,7 @@ class Boundary(QObject):
             return
         elif abs(before.step.number - snapshot.step.number) == 1 and not self.plane.moves:
             slow = not self.session.playing or 0 < speed <= 10
-            if slow and not snapshot.by_hand and not self.session.filming:
+            if slow and not snapshot.by_hand and not self.session.recording:
                 self._glide.stop()
                 self._glide_from = self._theta
                 self._glide.setDuration(min(300, 1000 // speed) if self.session.playing else 180)
@@ -91,7 +93,7 @@ class Boundary(QObject):
             self._paint(snapshot, (1 - share) * self._glide_from + share * snapshot.theta)
 
     def _paint(self, snapshot: Snapshot, theta: Floats) -> None:
-        problem, regions, look = snapshot.problem, self.regions, self.session.look
+        problem, regions, theme = snapshot.problem, self.regions, self.session.theme
         self._theta = theta
         winners, leads = regions.leads(problem, regions.scores(problem, theta))
         pixels = self._palette[winners * _SHADES + (leads * (_SHADES - 1)).astype(np.intp)]
@@ -105,18 +107,18 @@ class Boundary(QObject):
             self.plane, ScorePlane
         ):  # there, the boundary of every θ is the same line
             for age, lines in enumerate(self._earlier(snapshot)):
-                strokes.append((lines, look.pen("muted", 1, 0.5 * (1 - age / _TRAIL) ** 1.5)))
+                strokes.append((lines, theme.pen("muted", 1, 0.5 * (1 - age / _TRAIL) ** 1.5)))
             for index, rival in enumerate(self.session.snapshots[1:], 1):
                 lines = self.model_lines(rival.problem, rival.theta, rival.threshold)
-                strokes.append((lines, look.pen(look.run_colour(index), 2)))
+                strokes.append((lines, theme.pen(theme.run_colour(index), 2)))
         ink = "accent" if snapshot.by_hand or len(self.session.snapshots) > 1 else "text"
         if isinstance(self.plane, CurvePlane):
             for label, curve in enumerate(self._curves(problem, theta)):
-                colour = ink if problem.binary else look.series_colour(label)
-                strokes.append(([curve], look.pen(colour, 2.4)))
-            strokes.append((self.lines, look.pen(ink, 1.2)))
+                colour = ink if problem.binary else theme.series_colour(label)
+                strokes.append(([curve], theme.pen(colour, 2.4)))
+            strokes.append((self.lines, theme.pen(ink, 1.2)))
         else:
-            strokes.append((self.lines, look.pen(ink, 2.4)))
+            strokes.append((self.lines, theme.pen(ink, 2.4)))
 
         def draw(canvas: Canvas) -> None:
             canvas.image(image, regions.outer_corners)
@@ -156,10 +158,10 @@ class Boundary(QObject):
         return trail
 
     def _shades(self, classes: int) -> NDArray[np.uint32]:
-        look = self.session.look
-        paper = np.array(look.colour("card").getRgb())
+        theme = self.session.theme
+        paper = np.array(theme.colour("card").getRgb())
         inks = np.array(
-            [look.colour(look.class_style(k, classes)[0]).getRgb() for k in range(classes)]
+            [theme.colour(theme.class_style(k, classes)[0]).getRgb() for k in range(classes)]
         )
         mixed = paper + np.linspace(0, _TINT, _SHADES)[:, None] * (inks - paper)[:, None]
         return np.asarray(mixed.round() @ [1 << 16, 1 << 8, 1, 1 << 24], dtype=np.uint32).ravel()

@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from logitscope.engine.digits import number, short
-from logitscope.engine.inference import Inference, infer
-from logitscope.engine.jobs import job_of
-from logitscope.engine.messages import Message
-from logitscope.gui.grid import Field, Grid
-from logitscope.gui.language import tr, tr_message
-from logitscope.gui.session import Session
+from logitscope.engine.analysis.inference import Inference, infer
+from logitscope.engine.base.formatting import number, short
+from logitscope.engine.base.jobs import job_of
+from logitscope.engine.base.messages import Message
+from logitscope.gui.base.language import tr, tr_message
+from logitscope.gui.state.labels import class_names, parameter_name
+from logitscope.gui.state.session import Session
 from logitscope.gui.views.view import View
-from logitscope.gui.wording import class_names, parameter_name
+from logitscope.gui.widgets.table_view import TableColumn, TableView
 
 
 def _odds(theta: float) -> str:
@@ -26,7 +26,7 @@ class CoefficientsView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.grid = Grid(self.look, tr("Coefficients of the best fit"))
+        self.grid = TableView(self.theme, tr("Coefficients of the best fit"))
         self.lay_out(self.grid)
 
     def draw(self) -> None:
@@ -51,12 +51,13 @@ class CoefficientsView(View):
         theta = problem.scaling.unscale(problem.optimum.theta).ravel()
         terms = len(problem.terms)
         fields = [
-            Field(tr("term"), lambda j: parameter_name(problem, j % terms), 130, left=True),
-            Field("θ", lambda j: number(theta[j], 6), 84, strong=True),
+            TableColumn(tr("term"), lambda j: parameter_name(problem, j % terms), 130, left=True),
+            TableColumn("θ", lambda j: number(theta[j], 6), 84, strong=True),
         ]
         if not problem.binary:
             fields.insert(
-                0, Field(tr("class"), lambda j: problem.data.classes[j // terms], 80, left=True)
+                0,
+                TableColumn(tr("class"), lambda j: problem.data.classes[j // terms], 80, left=True),
             )
         if isinstance(inference, Message):
             self.say(tr("The optimum, in the data’s own units."), tr_message(inference))
@@ -67,14 +68,16 @@ class CoefficientsView(View):
                 inference.p_values,
             )
             fields += [
-                Field(tr("std. error"), lambda j: number(errors[j], 6), 84),
-                Field(
+                TableColumn(tr("std. error"), lambda j: number(errors[j], 6), 84),
+                TableColumn(
                     tr("95% interval for θ"),
                     lambda j: f"{short(low[j], 4)} … {short(high[j], 4)}",
                     150,
                 ),
-                Field(tr("odds ratio"), lambda j: _odds(theta[j]) if problem.terms[j] else "", 76),
-                Field("p", lambda j: short(p[j], 3) if p[j] > 1e-16 else "< 1e−16", 64),
+                TableColumn(
+                    tr("odds ratio"), lambda j: _odds(theta[j]) if problem.terms[j] else "", 76
+                ),
+                TableColumn("p", lambda j: short(p[j], 3) if p[j] > 1e-16 else "< 1e−16", 64),
             ]
             self.say(
                 tr(

@@ -8,16 +8,16 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QMouseEvent, QPen
 
-from logitscope.engine.arrays import Floats, Indices
-from logitscope.engine.run import NEAR, Run
-from logitscope.gui.language import tr
-from logitscope.gui.session import Session
-from logitscope.gui.views.canvas import Canvas
-from logitscope.gui.views.legend import Key
-from logitscope.gui.views.plot import Drag, Plot, box_round
+from logitscope.engine.base.arrays import Floats, Indices
+from logitscope.engine.runs.run import NEAR, Run
+from logitscope.gui.base.language import tr
+from logitscope.gui.state.labels import objective_name, parameter_symbol
+from logitscope.gui.state.session import Session
 from logitscope.gui.views.view import View
-from logitscope.gui.widgets import Item, menu_button
-from logitscope.gui.wording import objective_name, parameter_symbol
+from logitscope.gui.widgets.canvas import Canvas
+from logitscope.gui.widgets.legend import Key
+from logitscope.gui.widgets.parts import Item, menu_button
+from logitscope.gui.widgets.plot import Drag, Plot, box_round
 
 _SMALLEST_GAP = 1e-9
 MOST_CURVES = 6
@@ -47,7 +47,7 @@ class TimeView(View):
 
     def __init__(self, session: Session, name: str) -> None:
         super().__init__(session)
-        self.plot = Plot(self.look, name)
+        self.plot = Plot(self.theme, name)
         self._curves, self._cursor = self.plot.layer(still=True), self.plot.layer()
         self.plot.on_press = self._press
         self.log_time = False
@@ -74,23 +74,23 @@ class TimeView(View):
 
     @property
     def by_epochs(self) -> bool:
-        return len(self.session.snapshots) > 1 and self.session.view.align == "epochs"
+        return len(self.session.snapshots) > 1 and self.session.stage.align == "epochs"
 
     def times(self, run: Run, steps: Indices | int) -> Floats:
         times = run.schedule.epochs(steps) if self.by_epochs else np.asarray(steps, dtype=float)
         return np.log10(1 + times) if self.log_time else times
 
     def draw(self) -> None:
-        session, look = self.session, self.look
+        session, theme = self.session, self.theme
         runs = [snapshot.run for snapshot in session.snapshots]
         # Unless the user has chosen: a long approach to the optimum would show as a right angle.
         long = runs[0].spec.stop == "convergence" and runs[0].span > 1500
-        self.log_time = long if session.view.log_steps is None else session.view.log_steps
+        self.log_time = long if session.stage.log_steps is None else session.stage.log_steps
         # A growing curve is redrawn a hundred times in all, not once a frame.
         growth = [(run, run.status, 100 * run.length // max(run.limit, 1)) for run in runs]
         if self.is_new("data", session.problem.source, session.run.spec.features):
             self.plot.forget_frame()
-        if self.is_new("curves", growth, session.view, session.positions, self.log_time):
+        if self.is_new("curves", growth, session.stage, session.positions, self.log_time):
             self._draw_curves(runs)
         dots = [(float(self.times(run, step)), y, colour) for run, step, y, colour in self.dots()]
         now, level = max(x for x, _, _ in dots), self.level()
@@ -98,9 +98,9 @@ class TimeView(View):
         def draw(canvas: Canvas) -> None:
             future = QRectF(canvas.area)
             future.setLeft(canvas.pixels([(now, 0)])[0, 0])
-            canvas.painter.fillRect(future, look.colour("card", 0.68))
+            canvas.painter.fillRect(future, theme.colour("card", 0.68))
             if level is not None:
-                canvas.level(level, look.pen("good", 1.2, dashed=True))
+                canvas.level(level, theme.pen("good", 1.2, dashed=True))
             for x, y, colour in reversed(dots):
                 canvas.markers([(x, y)], "o", 9, colour)
 
@@ -149,7 +149,7 @@ class LikelihoodView(TimeView):
         super().__init__(session, tr("Log-likelihood over time"))
 
     def items(self) -> Iterator[Item]:
-        look_at, view = self.session.look_at, self.session.view
+        look_at, view = self.session.look_at, self.session.stage
         yield Item(
             tr("Gap to the optimum, on a log scale"), partial(look_at, gap=not view.gap), view.gap
         )
@@ -158,14 +158,14 @@ class LikelihoodView(TimeView):
     @property
     def _shows_gap(self) -> bool:
         known = all(each.problem.optimum.found for each in self.session.snapshots)
-        return self.session.view.gap and known
+        return self.session.stage.gap and known
 
     def _heights(self, run: Run, values: Floats | float) -> Floats:
         if self._shows_gap:
             return np.asarray(
                 np.log10(np.maximum(run.problem.optimum.value - values, _SMALLEST_GAP))
             )
-        return np.asarray(-values if self.session.view.descent else values)
+        return np.asarray(-values if self.session.stage.descent else values)
 
     def level(self) -> float | None:
         run = self.session.run
@@ -175,19 +175,19 @@ class LikelihoodView(TimeView):
         return float(self._heights(run, best - NEAR if self._shows_gap else best))
 
     def curves(self) -> list[Curve]:
-        session, look, view = self.session, self.look, self.session.view
+        session, theme, view = self.session, self.theme, self.session.stage
         runs = [snapshot.run for snapshot in session.snapshots]
         penalised = any(run.problem.objective.penalises for run in runs)
         gap = self._shows_gap
         tested = bool(session.problem.data.tested) and not gap
         curves, keys = [], []
         for index, run in enumerate(runs):
-            trace, colour = run.trace, look.run_colour(index)
-            series = [(trace.values, look.pen(colour, 2.2 if run.schedule.whole else 1.4))]
+            trace, colour = run.trace, theme.run_colour(index)
+            series = [(trace.values, theme.pen(colour, 2.2 if run.schedule.whole else 1.4))]
             if tested:
-                series.append((trace.test_log_likelihoods, look.pen(colour, 1.4, dashed=True)))
+                series.append((trace.test_log_likelihoods, theme.pen(colour, 1.4, dashed=True)))
             if tested and penalised and len(runs) == 1:
-                series.append((trace.log_likelihoods, look.pen("muted", 1.2)))
+                series.append((trace.log_likelihoods, theme.pen("muted", 1.2)))
                 keys.append(Key(tr("train, no penalty"), "muted", "line"))
             # One wild run must not flatten the rest of a race.
             framed = len(runs) == 1 or gap or trace.values.min() > 2 * trace.values[0]
@@ -225,7 +225,7 @@ class LikelihoodView(TimeView):
                 s.run,
                 s.step.number,
                 float(self._heights(s.run, s.value)),
-                self.look.run_colour(index),
+                self.theme.run_colour(index),
             )
             for index, s in enumerate(self.session.snapshots)
         ]
@@ -243,7 +243,7 @@ def of_one_class(session: Session, thetas: Floats) -> Floats:
 
 def parameter_keys(session: Session, chosen: list[int]) -> list[Key]:
     # The first two colours belong to the classes.
-    colours = (session.look.series_colour(k + 2) for k in range(len(chosen)))
+    colours = (session.theme.series_colour(k + 2) for k in range(len(chosen)))
     return [
         Key(parameter_symbol(session.problem, j), c, "line")
         for j, c in zip(chosen, colours, strict=True)
@@ -267,7 +267,7 @@ class ThetasView(TimeView):
         self.say(session.class_note, some * (len(chosen) < count))
         self.label_axes(tr("θ, scaled") if run.spec.scale == "standard" else "θ")
         return [
-            Curve(run, trace.steps, thetas[:, j], self.look.pen(colour, 1.8))
+            Curve(run, trace.steps, thetas[:, j], self.theme.pen(colour, 1.8))
             for j, colour in self._colours.items()
         ]
 

@@ -4,21 +4,21 @@ from functools import partial
 
 import numpy as np
 
-from logitscope.engine.arrays import Floats, Indices
-from logitscope.engine.digits import short
-from logitscope.engine.planes import CurvePlane, FeaturePlane, Plane, ScorePlane
-from logitscope.gui.language import tr
-from logitscope.gui.session import Session
+from logitscope.engine.analysis.projections import CurvePlane, FeaturePlane, Plane, ScorePlane
+from logitscope.engine.base.arrays import Floats, Indices
+from logitscope.engine.base.formatting import short
+from logitscope.gui.base.language import tr
+from logitscope.gui.state.labels import class_names
+from logitscope.gui.state.session import Session
 from logitscope.gui.views.boundary import Boundary
-from logitscope.gui.views.canvas import Canvas
-from logitscope.gui.views.hands import PAINTING, TOOLS, Hands
-from logitscope.gui.views.legend import Key, class_icon
+from logitscope.gui.views.mouse_tools import PAINTING, TOOLS, MouseTools
 from logitscope.gui.views.overlays import Overlays
-from logitscope.gui.views.plot import Plot, box_round
 from logitscope.gui.views.points import Points
 from logitscope.gui.views.view import View
-from logitscope.gui.widgets import Choice, Option, button, explained, menu_button, placed
-from logitscope.gui.wording import class_names
+from logitscope.gui.widgets.canvas import Canvas
+from logitscope.gui.widgets.legend import Key, class_icon
+from logitscope.gui.widgets.parts import Choice, Option, button, explained, menu_button, placed
+from logitscope.gui.widgets.plot import Plot, box_round
 
 _BLANK = np.array([[-5.0, -3.0], [5.0, 3.0]])
 
@@ -28,12 +28,12 @@ class DataView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.plot = plot = Plot(self.look, tr("Data and decision boundary"), zoomable=True)
+        self.plot = plot = Plot(self.theme, tr("Data and decision boundary"), zoomable=True)
         self.boundary = Boundary(session, plot)
         self.overlays = Overlays(session, plot, self.boundary)
         self._remarks = plot.layer()  # under the points, which it must never hide
         self.points = Points(session, plot)
-        self.hands = Hands(session, plot, self.boundary, self.points)
+        self.tools = MouseTools(session, plot, self.boundary, self.points)
 
         self.tool = Choice(lambda tool: session.look_at(tool=tool), quiet=True)
         self.brush = Choice(lambda label: session.look_at(brush=label), quiet=True)
@@ -63,7 +63,7 @@ class DataView(View):
 
     def draw(self) -> None:
         session = self.session
-        problem, view = session.problem, session.view
+        problem, view = session.problem, session.stage
         if self.is_new(
             "plane", problem.data, view.slice, problem.optimum if self._by_score() else None
         ):
@@ -91,12 +91,12 @@ class DataView(View):
         self.points.mark()
 
     def _by_score(self) -> bool:
-        problem, chosen = self.session.problem, self.session.view.slice
+        problem, chosen = self.session.problem, self.session.stage.slice
         many = len(problem.data.names)
         return many > 2 and problem.binary and (chosen is None or max(chosen) >= many)
 
     def _plane(self) -> Plane:
-        problem, chosen = self.session.problem, self.session.view.slice
+        problem, chosen = self.session.problem, self.session.stage.slice
         many = len(problem.data.names)
         if self._by_score():
             return ScorePlane(problem)
@@ -112,8 +112,8 @@ class DataView(View):
 
     def _frame(self) -> None:
         session, places = self.session, self.points.places
-        if session.view.zoom is not None:
-            corners = np.reshape(session.view.zoom, (2, 2))
+        if session.stage.zoom is not None:
+            corners = np.reshape(session.stage.zoom, (2, 2))
             self.plot.frame(
                 corners if (corners[1] > corners[0]).all() else _BLANK, self._equal(corners)
             )
@@ -123,7 +123,7 @@ class DataView(View):
             self.plot.frame_steadily(corners)
         else:
             if self.is_new("home", self.plane):
-                few = len(places) < 2 and not len(session.work.source.table)
+                few = len(places) < 2 and not len(session.document.source.table)
                 self._home = _BLANK if few or not len(places) else box_round(places)
                 if isinstance(self.plane, CurvePlane):
                     self._home = np.column_stack([self._home[:, 0], (-0.12, 1.12)])
@@ -180,8 +180,8 @@ class DataView(View):
                 "A slice, with the other features at their means. Points keep their own values, "
                 "so one can look on the wrong side; the rings tell the truth."
             )
-        elif problem.data.is_plane and (self.hands.tool != "look" or problem.is_straight_in_plane):
-            hint = "" if self.look.presenting else tr(TOOLS[self.hands.tool][1])
+        elif problem.data.is_plane and (self.tools.tool != "look" or problem.is_straight_in_plane):
+            hint = "" if self.theme.presenting else tr(TOOLS[self.tools.tool][1])
         skewed = "normal" in self.overlays.shown and not self._equal(self.plot.corners)
         self.plot.set_titles(*titles)
         self.say(
@@ -190,7 +190,7 @@ class DataView(View):
             hint=hint,
         )
         ink = "accent" if len(session.snapshots) > 1 else "text"
-        line = f"h = {short(session.view.threshold)}" if problem.binary else tr("boundary")
+        line = f"h = {short(session.stage.threshold)}" if problem.binary else tr("boundary")
         keys = [*self.points.keys(), Key(line, ink, "line"), *self.overlays.keys()]
         if self.boundary.has_trail and len(keys) < 6:
             keys.append(Key(tr("earlier"), "outline", "line"))
@@ -200,16 +200,16 @@ class DataView(View):
         session, plane = self.session, self.plane
         problem, names = session.problem, session.problem.data.names
         tools = [Option(name, tr(title), tip=tr(tip)) for name, (title, tip) in TOOLS.items()]
-        self.tool.offer(tools, self.hands.tool)
+        self.tool.offer(tools, self.tools.tool)
         self.tool.setVisible(problem.data.is_plane and session.shows("tool"))
         classes = class_names(problem)
         brushes = [
-            Option(k, name[:20], class_icon(self.look, k, len(classes)))
+            Option(k, name[:20], class_icon(self.theme, k, len(classes)))
             for k, name in enumerate(classes)
         ]
-        self.brush.setVisible(self.hands.tool in PAINTING)
-        if self.hands.tool in PAINTING:
-            self.brush.offer(brushes, session.view.brush % len(classes))
+        self.brush.setVisible(self.tools.tool in PAINTING)
+        if self.tools.tool in PAINTING:
+            self.brush.offer(brushes, session.stage.brush % len(classes))
         features = [
             Option(j, name if len(name) < 20 else name[:18] + "…", tip=name)
             for j, name in enumerate(names)
@@ -222,7 +222,7 @@ class DataView(View):
         self.axes[1].offer(features, plane.up)
         self.axes[0].setVisible(len(names) > 2)
         self.axes[1].setVisible(len(names) > 2 and not by_score)
-        self.reset.setVisible(session.view.zoom is not None)
+        self.reset.setVisible(session.stage.zoom is not None)
         self.overlay_menu.setVisible(bool(self.overlays.offered) and session.shows("overlays"))
 
     def _choose_axis(self, axis: int, feature: int | None) -> None:

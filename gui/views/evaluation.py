@@ -6,19 +6,19 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QResizeEvent
 
-from logitscope.engine.arrays import Floats, Indices
-from logitscope.engine.digits import short
-from logitscope.engine.evaluation import Rates, Sweep, confusion, sweep
-from logitscope.engine.jobs import job_of
-from logitscope.engine.snapshot import Snapshot
-from logitscope.gui.grid import Field, Grid
-from logitscope.gui.language import tr
-from logitscope.gui.session import Session
-from logitscope.gui.views.canvas import Canvas
-from logitscope.gui.views.plot import Plot
+from logitscope.engine.analysis.evaluation import Rates, Sweep, confusion, sweep
+from logitscope.engine.base.arrays import Floats, Indices
+from logitscope.engine.base.formatting import short
+from logitscope.engine.base.jobs import job_of
+from logitscope.engine.runs.snapshot import Snapshot
+from logitscope.gui.base.language import tr
+from logitscope.gui.state.labels import class_names
+from logitscope.gui.state.session import Session
 from logitscope.gui.views.view import View
-from logitscope.gui.widgets import Choice, Option, Slider, across, explained, framed, label
-from logitscope.gui.wording import class_names
+from logitscope.gui.widgets.canvas import Canvas
+from logitscope.gui.widgets.parts import Choice, Option, Slider, across, explained, framed, label
+from logitscope.gui.widgets.plot import Plot
+from logitscope.gui.widgets.table_view import TableColumn, TableView
 
 _NAMES_SHARE = 0.44  # of the matrix's width
 _UNIT = np.array([[-0.05, -0.05], [1.05, 1.05]])
@@ -54,19 +54,19 @@ class EvaluationView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        look = self.look
+        theme = self.theme
         self.verdict: _Verdict | None = None
-        self.matrix = Plot(look, tr("Confusion matrix"))
+        self.matrix = Plot(theme, tr("Confusion matrix"))
         self.matrix.x_axis.hide()
         self.matrix.y_axis.hide()
         self.matrix.x_axis.setHeight(0)
         self._cells = self.matrix.layer()
         self.matrix.clicked.connect(self._pick)
         explained(self.matrix, tr("Click a cell to select its points."))
-        self.rates = Grid(look, tr("Rates"))
-        self.rates.setMinimumWidth(look.px(112))
-        self.matrix.setMinimumWidth(look.px(150))
-        self.roc, self.pr = Plot(look, tr("ROC curve")), Plot(look, tr("Precision-recall curve"))
+        self.rates = TableView(theme, tr("Rates"))
+        self.rates.setMinimumWidth(theme.px(112))
+        self.matrix.setMinimumWidth(theme.px(150))
+        self.roc, self.pr = Plot(theme, tr("ROC curve")), Plot(theme, tr("Precision-recall curve"))
         self.roc.set_titles(tr("False alarm rate"), tr("Recall"))
         self.pr.set_titles(tr("Recall"), tr("Precision"))
         self._curves = [plot.layer() for plot in (self.roc, self.pr)]
@@ -74,13 +74,13 @@ class EvaluationView(View):
             plot.frame(_UNIT)
 
         self.threshold = Slider(98, lambda at: session.look_at(threshold=(at + 1) / 100))
-        self.threshold.setFixedWidth(look.px(130))
+        self.threshold.setFixedWidth(theme.px(130))
         tip = tr(
             "Predict y = 1 where h is at least this. It moves the boundary, and leaves θ alone."
         )
         explained(self.threshold, tip, tr("Threshold"))
         self._threshold_text = label(role="note")
-        self._threshold_text.setMinimumWidth(look.px(96))
+        self._threshold_text.setMinimumWidth(theme.px(96))
         self.judged = Choice(lambda rows: session.look_at(judged=rows), quiet=True)
         explained(self.judged, tr("The rows that are judged."), tr("Rows judged"))
         self._row = across(self.matrix, self.rates, self.roc, self.pr, spacing=4)
@@ -88,7 +88,7 @@ class EvaluationView(View):
 
     def draw(self) -> None:
         session = self.session
-        data, view, binary = session.problem.data, session.view, session.problem.binary
+        data, view, binary = session.problem.data, session.stage, session.problem.binary
         testing = bool(data.tested) and view.judged == "test"
         job = job_of(_judge, session.snapshot, data.test if testing else data.train)
         session.worker.keep_up(self.lane(), job, self._show, cheap=len(data.rows) < 20_000)
@@ -101,8 +101,8 @@ class EvaluationView(View):
             self.judged.setVisible(bool(data.tested))
             for widget in (self.threshold, self._threshold_text):
                 widget.setVisible(binary)
-            self.roc.setVisible(binary and self.width() > self.look.px(400))
-            self.pr.setVisible(binary and self.width() > self.look.px(530))
+            self.roc.setVisible(binary and self.width() > self.theme.px(400))
+            self.pr.setVisible(binary and self.width() > self.theme.px(530))
             for at, stretch in enumerate((11, 6, 9, 9) if binary else (3, 2, 0, 0)):
                 self._row.setStretch(at, stretch)
             self.say(
@@ -128,34 +128,34 @@ class EvaluationView(View):
             names = class_names(problem)
             each = [Rates.of(verdict.matrix, k) for k in range(len(names))]
             fields = [
-                Field(tr("class"), names.__getitem__, 70, left=True),
-                Field(tr("Precision"), lambda k: _rate(each[k].precision), 62),
-                Field(tr("Recall"), lambda k: _rate(each[k].recall), 50),
-                Field("F1", lambda k: _rate(each[k].f1), 45),
+                TableColumn(tr("class"), names.__getitem__, 70, left=True),
+                TableColumn(tr("Precision"), lambda k: _rate(each[k].precision), 62),
+                TableColumn(tr("Recall"), lambda k: _rate(each[k].recall), 50),
+                TableColumn("F1", lambda k: _rate(each[k].f1), 45),
             ]
             self.rates.fill(fields, len(names))
             return
         rates = Rates.of(verdict.matrix)
         titles = [tr("Precision"), tr("Recall"), "F1", tr("ROC area"), tr("PR area")]
         values = [rates.precision, rates.recall, rates.f1, *(verdict.areas or (None, None))]
-        names_field = Field("", titles.__getitem__, 64, left=True, colour=lambda row: "muted")
+        names_field = TableColumn("", titles.__getitem__, 64, left=True, colour=lambda row: "muted")
         self.rates.fill(
-            [names_field, Field("", lambda row: _rate(values[row]), 42, strong=True)], 5
+            [names_field, TableColumn("", lambda row: _rate(values[row]), 42, strong=True)], 5
         )
         self._draw_curves(verdict, rates)
 
     def _draw_curves(self, verdict: _Verdict, rates: Rates) -> None:
-        curves, look = verdict.sweep, self.look
+        curves, theme = verdict.sweep, self.theme
         if curves is None:
             for layer in self._curves:
                 layer.draw(lambda canvas: canvas.notice(tr("Needs both classes.")))
             return
-        chance = look.pen("outline", 1, dashed=True)
+        chance = theme.pen("outline", 1, dashed=True)
 
         def roc(canvas: Canvas) -> None:
             canvas.line([(0, 0), (1, 1)], chance)
             canvas.line(
-                np.column_stack([curves.false_alarms, curves.recall]), look.pen("text", 1.6)
+                np.column_stack([curves.false_alarms, curves.recall]), theme.pen("text", 1.6)
             )
             canvas.markers([(rates.false_alarms or 0.0, rates.recall or 0.0)], "o", 10, "accent")
 
@@ -163,7 +163,7 @@ class EvaluationView(View):
             canvas.level(curves.precision[-1], chance)
             # Steps, because a straight line between two points of this curve cannot be attained.
             steps = np.repeat(curves.recall, 2)[1:-1], np.repeat(curves.precision[1:], 2)
-            canvas.line(np.column_stack(steps), look.pen("text", 1.6))
+            canvas.line(np.column_stack(steps), theme.pen("text", 1.6))
             if rates.precision is not None:
                 canvas.markers([(rates.recall or 0.0, rates.precision)], "o", 10, "accent")
 
@@ -175,18 +175,18 @@ class EvaluationView(View):
         count = len(self.verdict.matrix) if self.verdict else 2
         row, column = (1 - actual, 1 - predicted) if count == 2 else (actual, predicted)
         area = self.matrix.box.rect()
-        area = area.adjusted(area.width() * _NAMES_SHARE, self.look.px(32), 0, 0)
+        area = area.adjusted(area.width() * _NAMES_SHARE, self.theme.px(32), 0, 0)
         width, height = area.width() / count, area.height() / count
         return QRectF(area.left() + column * width, area.top() + row * height, width, height)
 
     def _paint_matrix(self, canvas: Canvas, verdict: _Verdict) -> None:
-        painter, look, matrix = canvas.painter, self.look, verdict.matrix
-        names, line = class_names(verdict.snapshot.problem), look.px(16)
-        painter.setFont(look.font("small"))
+        painter, theme, matrix = canvas.painter, self.theme, verdict.matrix
+        names, line = class_names(verdict.snapshot.problem), theme.px(16)
+        painter.setFont(theme.font("small"))
 
         def write(box: QRectF, text: str, colour: str, side: Qt.AlignmentFlag) -> None:
-            if box.height() > look.px(10):
-                painter.setPen(look.colour(colour))
+            if box.height() > theme.px(10):
+                painter.setPen(theme.colour(colour))
                 text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(box.width()))
                 painter.drawText(box, side | Qt.AlignmentFlag.AlignVCenter, text)
 
@@ -195,17 +195,17 @@ class EvaluationView(View):
         write(QRectF(left, 0, canvas.area.width() - left, line), tr("predicted"), "muted", centre)
         write(QRectF(0, line, left - 5, line), tr("actual"), "muted", right)
         # A class's marker heads its row and its column; only the row has room for its name too.
-        in_pixels = Canvas(painter, look, canvas.area, lambda places: places)
+        in_pixels = Canvas(painter, theme, canvas.area, lambda places: places)
         for k, name in enumerate(names):
-            own, (colour, shape) = self.cell(k, k), look.class_style(k, len(names))
+            own, (colour, shape) = self.cell(k, k), theme.class_style(k, len(names))
             heads = [(own.center().x(), 1.5 * line), (left - line / 2, own.center().y())]
-            in_pixels.markers(heads, shape, min(10, own.height() / look.zoom), colour)
+            in_pixels.markers(heads, shape, min(10, own.height() / theme.zoom), colour)
             write(QRectF(0, own.top(), left - line, own.height()), name, "text", right)
         for (actual, predicted), count in np.ndenumerate(matrix):
             box = self.cell(actual, predicted).adjusted(1, 1, -1, -1)
             share = count / max(matrix[actual].sum(), 1)
             colour = ("good" if actual == predicted else "bad") if count else "muted"
-            painter.fillRect(box, look.blend(colour, 0.07 + 0.33 * share))
+            painter.fillRect(box, theme.blend(colour, 0.07 + 0.33 * share))
             write(box.adjusted(-1, -1, 1, 1), f"{count:,}", "text", centre)
 
     def _pick(self, place: Floats, adding: bool) -> None:

@@ -6,21 +6,21 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent
 
-from logitscope.engine.arrays import Floats
-from logitscope.engine.digits import short
-from logitscope.engine.jobs import job_of
-from logitscope.engine.landscape import MAX_ROWS, Pair, newton_rings, offset_from_slice
-from logitscope.engine.run import NEAR
-from logitscope.engine.snapshot import Snapshot
-from logitscope.gui.language import tr
-from logitscope.gui.session import Session
-from logitscope.gui.views.canvas import Canvas
-from logitscope.gui.views.ground import Ground
-from logitscope.gui.views.legend import Key
-from logitscope.gui.views.plot import Drag, Plot, box_round
+from logitscope.engine.analysis.landscape import MAX_ROWS, Pair, newton_rings, offset_from_slice
+from logitscope.engine.base.arrays import Floats
+from logitscope.engine.base.formatting import short
+from logitscope.engine.base.jobs import job_of
+from logitscope.engine.runs.run import NEAR
+from logitscope.engine.runs.snapshot import Snapshot
+from logitscope.gui.base.language import tr
+from logitscope.gui.state.labels import parameter_name, parameter_symbol
+from logitscope.gui.state.session import Session
+from logitscope.gui.views.contour_layer import ContourLayer
 from logitscope.gui.views.view import View
-from logitscope.gui.widgets import Choice, Option, explained, placed
-from logitscope.gui.wording import parameter_name, parameter_symbol
+from logitscope.gui.widgets.canvas import Canvas
+from logitscope.gui.widgets.legend import Key
+from logitscope.gui.widgets.parts import Choice, Option, explained, placed
+from logitscope.gui.widgets.plot import Drag, Plot, box_round
 
 
 class LandscapeView(View):
@@ -28,8 +28,8 @@ class LandscapeView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.plot = plot = Plot(self.look, tr("Landscape"), zoomable=True)
-        self.ground = Ground(session, plot)
+        self.plot = plot = Plot(self.theme, tr("Landscape"), zoomable=True)
+        self.contour_layer = ContourLayer(session, plot)
         self._paths = plot.layer()
         self._zoomed = False
         self._rings: list[Floats] = []
@@ -59,7 +59,7 @@ class LandscapeView(View):
 
     @property
     def terms(self) -> Pair:
-        problem, chosen = self.session.problem, self.session.view.parameters
+        problem, chosen = self.session.problem, self.session.stage.parameters
         if chosen and max(chosen) < len(problem.terms) and chosen[0] != chosen[1]:
             return chosen
         if len(problem.data.names) < 2:
@@ -77,11 +77,11 @@ class LandscapeView(View):
         meaning = problem.names, problem.data.classes, problem.spec.scale
         if self.is_new("axes", meaning, self.pair):
             self._zoomed = False
-            self.ground.clear()
+            self.contour_layer.clear()
             self.plot.forget_frame()
             self._label()
         self._frame()
-        self.ground.follow(self.pair)
+        self.contour_layer.follow(self.pair)
         self._draw_paths()
         self._explain()
 
@@ -116,25 +116,25 @@ class LandscapeView(View):
         return bool(lower > NEAR or np.linalg.norm(shift / self.plot.pixel) > 3)
 
     def _draw_paths(self) -> None:
-        session, look, pair = self.session, self.look, [*self.pair]
+        session, theme, pair = self.session, self.theme, [*self.pair]
         snapshot, optimum = session.snapshot, session.problem.optimum
         paths = []
         for index, each in self._comparable():
             trace = each.run.trace
             passed = trace.thetas[: np.searchsorted(trace.steps, each.step.number)]
             path = self._path(np.concatenate([passed, each.step.theta[None]]))
-            paths.append((path, look.run_colour(index), each.run.schedule.whole))
+            paths.append((path, theme.run_colour(index), each.run.schedule.whole))
         here = snapshot.theta.ravel()[pair]
         slope = snapshot.gradient.ravel()[pair]
         # By its root, so that it shrinks with the gradient and yet stays in sight for a while.
-        length = look.px(60) * min(np.sqrt(np.linalg.norm(slope) / snapshot.run.first_slope), 1.0)
+        length = theme.px(60) * min(np.sqrt(np.linalg.norm(slope) / snapshot.run.first_slope), 1.0)
         rings, off_slice = self._newton_rings(), self._optimum_is_off_slice()
 
         def draw(canvas: Canvas) -> None:
             for ring in rings:
-                canvas.line(ring, look.pen("text", 1, 0.7, dashed=True))
+                canvas.line(ring, theme.pen("text", 1, 0.7, dashed=True))
             for path, colour, smooth in reversed(paths):
-                canvas.line(path, look.pen(colour, 1.8 if smooth else 1 / look.weight))
+                canvas.line(path, theme.pen(colour, 1.8 if smooth else 1 / theme.weight))
                 canvas.markers(path[:25] if smooth else path[:1], "o", 4.5, colour, colour)
                 canvas.markers(path[-1], "o", 11, colour)
             if optimum.exists:
@@ -142,7 +142,7 @@ class LandscapeView(View):
                 canvas.markers(optimum.theta.ravel()[pair], "star", 15, *inks)
             if length > 5:
                 tip = here + slope / np.linalg.norm(slope) * length * self.plot.pixel
-                canvas.arrows(here, tip, look.pen("text", 1.6))
+                canvas.arrows(here, tip, theme.pen("text", 1.6))
             if snapshot.by_hand:
                 canvas.markers(here, "o", 12, "card", "accent", 2.5)
 
@@ -198,7 +198,7 @@ class LandscapeView(View):
         if problem.optimum.separation:
             notes.append(tr("No optimum."))
         self.say(*notes)
-        slope = "−∇J" if session.view.descent else "∇ℓ"
+        slope = "−∇J" if session.stage.descent else "∇ℓ"
         keys = [Key(tr("slope") if problem.objective.penalises else slope, "text", "arrow")]
         if self._optimum_is_off_slice():
             keys.insert(0, Key(tr("off slice"), "good", "hollow star"))

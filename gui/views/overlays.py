@@ -6,20 +6,20 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QPen
 
-from logitscope.engine.arrays import Floats, Indices
-from logitscope.engine.digits import short
-from logitscope.engine.inference import Inference, infer
-from logitscope.engine.messages import translatable
-from logitscope.engine.planes import CurvePlane, ScorePlane, least_squares
-from logitscope.engine.problem import Problem
-from logitscope.gui.language import tr
-from logitscope.gui.session import Session
+from logitscope.engine.analysis.inference import Inference, infer
+from logitscope.engine.analysis.projections import CurvePlane, ScorePlane, least_squares
+from logitscope.engine.base.arrays import Floats, Indices
+from logitscope.engine.base.formatting import short
+from logitscope.engine.base.messages import translatable
+from logitscope.engine.runs.problem import Problem
+from logitscope.gui.base.language import tr
+from logitscope.gui.state.session import Session
 from logitscope.gui.views.boundary import Boundary
-from logitscope.gui.views.canvas import Canvas
-from logitscope.gui.views.legend import Key
-from logitscope.gui.views.plot import Plot
 from logitscope.gui.views.points import Points
-from logitscope.gui.widgets import Item
+from logitscope.gui.widgets.canvas import Canvas
+from logitscope.gui.widgets.legend import Key
+from logitscope.gui.widgets.parts import Item
+from logitscope.gui.widgets.plot import Plot
 
 Drawing = Callable[[Canvas], object]
 
@@ -75,11 +75,11 @@ class Overlays:
 
     @property
     def shown(self) -> list[str]:
-        lit = {1: "contours", 3: "pulls"}.get(self.session.stage or 0)
-        return [name for name in self.offered if name in self.session.view.overlays or name == lit]
+        lit = {1: "contours", 3: "pulls"}.get(self.session.phase or 0)
+        return [name for name in self.offered if name in self.session.stage.overlays or name == lit]
 
     def items(self) -> Iterator[Item]:
-        chosen = self.session.view.overlays
+        chosen = self.session.stage.overlays
         for name in self.offered:
             toggle = partial(self.session.look_at, overlays=sorted({*chosen} ^ {name}))
             yield Item(tr(OVERLAYS[name][0]), toggle, name in chosen, tr(OVERLAYS[name][1]))
@@ -95,30 +95,30 @@ class Overlays:
 
     def draw_fixed(self) -> None:
         """Those that do not follow the cursor."""
-        problem, look, shown = self.session.problem, self.session.look, self.shown
+        problem, theme, shown = self.session.problem, self.session.theme, self.shown
         lines_of = partial(
-            self.boundary.model_lines, problem, threshold=self.session.view.threshold
+            self.boundary.model_lines, problem, threshold=self.session.stage.threshold
         )
         self.strokes = strokes = list[tuple[list[Floats], QPen]]()
         if "fan" in shown and isinstance(inference := infer(problem), Inference):
             for theta in problem.scaling.rescale(inference.plausible(40)):
-                strokes.append((lines_of(theta), look.pen("good", 1, 0.22)))
+                strokes.append((lines_of(theta), theme.pen("good", 1, 0.22)))
         if "best" in shown:
-            strokes.append((lines_of(problem.optimum.theta), look.pen("good", 1.6, dashed=True)))
+            strokes.append((lines_of(problem.optimum.theta), theme.pen("good", 1.6, dashed=True)))
         if "least-squares" in shown:
-            strokes.append((self._least_squares(problem), look.pen("bad", 1.6, dashed=True)))
+            strokes.append((self._least_squares(problem), theme.pen("bad", 1.6, dashed=True)))
         self._fixed.draw((lambda canvas: canvas.lines(strokes)) if strokes else None)
 
     def draw_live(self, points: Points) -> None:
-        shown, stage = self.shown, self.session.stage
+        shown, phase = self.shown, self.session.phase
         drawings = [self._contours()] if "contours" in shown else []
         if "normal" in shown and self.boundary.lines and self.session.snapshot.theta[-2:].any():
             drawings.append(self._normal())
         if "pulls" in shown:
             drawings.append(self._pulls(points))
-        if stage == 0 and self.session.problem.is_straight_in_plane:
+        if phase == 0 and self.session.problem.is_straight_in_plane:
             drawings.append(self._distances(points))
-        if stage == 4 and not isinstance(self.boundary.plane, ScorePlane):
+        if phase == 4 and not isinstance(self.boundary.plane, ScorePlane):
             drawings.append(self._before())
         self._live.draw((lambda canvas: [each(canvas) for each in drawings]) if drawings else None)
 
@@ -131,7 +131,7 @@ class Overlays:
         return [np.column_stack([regions.xs, fit]), *borders]
 
     def _contours(self) -> Drawing:
-        snapshot, pen = self.session.snapshot, self.session.look.pen("muted", 1, 0.8, dashed=True)
+        snapshot, pen = self.session.snapshot, self.session.theme.pen("muted", 1, 0.8, dashed=True)
         borders = partial(self.boundary.borders, snapshot.problem, snapshot.theta)
         levels = {h: borders(h) for h in (0.1, 0.25, 0.75, 0.9)}
 
@@ -153,10 +153,10 @@ class Overlays:
     def _normal(self) -> Drawing:
         w, pixel = self.session.snapshot.own_theta[-2:], self.plot.pixel
         foot = self.boundary.lines[0].mean(axis=0)
-        tip = foot + w / np.linalg.norm(w / pixel) * self.session.look.px(64)
+        tip = foot + w / np.linalg.norm(w / pixel) * self.session.theme.px(64)
 
         def draw(canvas: Canvas) -> None:
-            canvas.arrows(foot, tip, canvas.look.pen("text", 2), head=10)
+            canvas.arrows(foot, tip, canvas.theme.pen("text", 2), head=10)
             canvas.text(tip, f"w, ‖w‖ = {short(float(np.linalg.norm(w)), 3)}", "text")
 
         return draw
@@ -165,7 +165,7 @@ class Overlays:
         """The rows of the step being walked through, or else the training rows that are drawn."""
         session = self.session
         rows = points.rows[points.rows < session.problem.data.trained]
-        if session.stage is not None and len(session.rows_used):
+        if session.phase is not None and len(session.rows_used):
             rows = session.rows_used
         return rows[:: len(rows) // _MOST_ARROWS + 1]
 
@@ -178,21 +178,21 @@ class Overlays:
         farthest = np.linalg.norm(
             (points.places - problem.scaling.centre[-2:]) / self.plot.pixel, axis=1
         )
-        tips = places + errors[:, None] * x * self.session.look.px(90) / max(
+        tips = places + errors[:, None] * x * self.session.theme.px(90) / max(
             farthest.max(initial=0), 1
         )
-        return lambda canvas: canvas.arrows(places, tips, canvas.look.pen("accent", 1.2), head=5)
+        return lambda canvas: canvas.arrows(places, tips, canvas.theme.pen("accent", 1.2), head=5)
 
     def _distances(self, points: Points) -> Drawing:
         snapshot, rows = self.session.snapshot, self._acting(points)
         places, w = snapshot.problem.data.rows.values[rows], snapshot.own_theta[-2:]
         on_screen = w * self.plot.pixel**2  # the shortest way to z = 0, as the eye measures it
         feet = places - np.outer(snapshot.scores[rows], on_screen / (w @ on_screen or 1.0))
-        return lambda canvas: canvas.segments(places, feet, canvas.look.pen("accent", 1, 0.6))
+        return lambda canvas: canvas.segments(places, feet, canvas.theme.pen("accent", 1, 0.6))
 
     def _before(self) -> Drawing:
         snapshot = self.session.snapshot
         theta = (snapshot.before or snapshot.step).theta
         lines = self.boundary.model_lines(snapshot.problem, theta, snapshot.threshold)
-        pen = self.session.look.pen("accent", 1.6, dashed=True)
+        pen = self.session.theme.pen("accent", 1.6, dashed=True)
         return lambda canvas: canvas.lines([(lines, pen)])

@@ -5,18 +5,18 @@ from functools import partial
 import numpy as np
 from PySide6.QtGui import QMouseEvent
 
-from logitscope.engine.arrays import Floats
-from logitscope.engine.spec import DATA_SETTINGS, MODEL_SETTINGS
-from logitscope.engine.studies import STRENGTHS, PenaltyPath, penalty_path
-from logitscope.gui.language import tr
-from logitscope.gui.session import Session
-from logitscope.gui.views.canvas import Canvas
+from logitscope.engine.analysis.penalty_path import STRENGTHS, PenaltyPath, penalty_path
+from logitscope.engine.base.arrays import Floats
+from logitscope.engine.dataset.spec import DATA_SETTINGS, MODEL_SETTINGS
+from logitscope.gui.base.language import tr
+from logitscope.gui.state.labels import objective_name
+from logitscope.gui.state.session import Session
 from logitscope.gui.views.curves import largest, of_one_class, parameter_keys
-from logitscope.gui.views.legend import Key
-from logitscope.gui.views.plot import Drag, Plot, box_round
 from logitscope.gui.views.view import View
-from logitscope.gui.widgets import across, explained, framed
-from logitscope.gui.wording import objective_name
+from logitscope.gui.widgets.canvas import Canvas
+from logitscope.gui.widgets.legend import Key
+from logitscope.gui.widgets.parts import across, explained, framed
+from logitscope.gui.widgets.plot import Drag, Plot, box_round
 
 _MOST_FAINT = 100
 _FIXED = tuple(name for name in DATA_SETTINGS + MODEL_SETTINGS if name != "strength")
@@ -27,7 +27,7 @@ class PathView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.plots = [Plot(self.look, name) for name in (tr("θ against λ"), tr("Fit against λ"))]
+        self.plots = [Plot(self.theme, name) for name in (tr("θ against λ"), tr("Fit against λ"))]
         self._layers = [(plot.layer(still=True), plot.layer()) for plot in self.plots]
         self.path: PenaltyPath | None = None
         for plot in self.plots:
@@ -47,10 +47,10 @@ class PathView(View):
         if self.is_new("path", problem.source, spec.settings(_FIXED)):
             self.path = None
             session.worker.start(self.lane(), penalty_path(problem, spec.penalty), self._ready)
-        if self.is_new("curves", self.path, session.view.descent, session.positions):
+        if self.is_new("curves", self.path, session.stage.descent, session.positions):
             self._draw_curves()
         if self.is_new("strength", spec.strength):
-            at, pen = np.log10(max(spec.strength, 1e-300)), self.look.pen("accent", 1.6)
+            at, pen = np.log10(max(spec.strength, 1e-300)), self.theme.pen("accent", 1.6)
             for _, marker in self._layers:
                 marker.draw(lambda canvas: canvas.upright(at, pen))
 
@@ -59,10 +59,10 @@ class PathView(View):
         self.refresh()
 
     def _draw_curves(self) -> None:
-        path, look, problem = self.path, self.look, self.session.problem
-        sign = -1 if self.session.view.descent else 1
+        path, theme, problem = self.path, self.theme, self.session.problem
+        sign = -1 if self.session.stage.descent else 1
         self.plots[0].set_titles("λ", tr("θ, scaled") if problem.spec.scale == "standard" else "θ")
-        self.plots[1].set_titles("λ", objective_name(self.session.view.descent))
+        self.plots[1].set_titles("λ", objective_name(self.session.stage.descent))
         if path is None or not len(path.strengths):
             words = tr("Fitting…") if path is None else tr("The optimum could not be found.")
             for curves, _ in self._layers:
@@ -73,13 +73,13 @@ class PathView(View):
         chosen = [first + j for j in largest(weights[:, first:])]
         keys = parameter_keys(self.session, chosen)
         rest = np.setdiff1d(np.arange(first, weights.shape[1]), chosen)[:_MOST_FAINT]
-        thetas = [(weights[:, j], look.pen("outline")) for j in rest]
+        thetas = [(weights[:, j], theme.pen("outline")) for j in rest]
         thetas += [
-            (weights[:, j], look.pen(key.colour, 1.6)) for j, key in zip(chosen, keys, strict=True)
+            (weights[:, j], theme.pen(key.colour, 1.6)) for j, key in zip(chosen, keys, strict=True)
         ]
-        fits = [(sign * path.log_likelihoods, look.pen("text", 2))]
+        fits = [(sign * path.log_likelihoods, theme.pen("text", 2))]
         if problem.data.tested:
-            fits.append((sign * path.test_log_likelihoods, look.pen("text", 1.6, dashed=True)))
+            fits.append((sign * path.test_log_likelihoods, theme.pen("text", 1.6, dashed=True)))
         for plot, (curves, _), series in zip(self.plots, self._layers, (thetas, fits), strict=True):
             lines = [(np.column_stack([np.log10(path.strengths), y]), pen) for y, pen in series]
             plot.frame(box_round(np.vstack([places for places, _ in lines]), 0.04))

@@ -5,16 +5,16 @@ from collections.abc import Callable
 import numpy as np
 from PySide6.QtCore import QObject
 
-from logitscope.engine.arrays import Floats, Indices
-from logitscope.engine.dataset import Dataset
-from logitscope.engine.digits import number
-from logitscope.engine.planes import MAX_POINTS, drawn_rows
-from logitscope.gui.language import tr
-from logitscope.gui.session import Session
-from logitscope.gui.views.canvas import Canvas
-from logitscope.gui.views.legend import Key
-from logitscope.gui.views.plot import Plot
-from logitscope.gui.wording import class_names
+from logitscope.engine.analysis.projections import MAX_POINTS, drawn_rows
+from logitscope.engine.base.arrays import Floats, Indices
+from logitscope.engine.base.formatting import number
+from logitscope.engine.dataset.rows import Dataset
+from logitscope.gui.base.language import tr
+from logitscope.gui.state.labels import class_names
+from logitscope.gui.state.session import Session
+from logitscope.gui.widgets.canvas import Canvas
+from logitscope.gui.widgets.legend import Key
+from logitscope.gui.widgets.plot import Plot
 
 Placing = Callable[[Indices], Floats]
 _MANY_RINGS = 120
@@ -69,13 +69,13 @@ class Points(QObject):
         self.mark()
 
     def _drawing(self, rows: Indices, places: Floats) -> Callable[[Canvas], None]:
-        data, look, size = self.session.problem.data, self.session.look, self._size
+        data, theme, size = self.session.problem.data, self.session.theme, self._size
         labels, tested = data.rows.labels[rows], rows >= data.trained
 
         def draw(canvas: Canvas) -> None:
             # The commonest class goes underneath, where it cannot bury a rare one.
             for label in np.argsort(-np.bincount(labels), kind="stable").tolist():
-                colour, shape = look.class_style(label, len(data.classes))
+                colour, shape = theme.class_style(label, len(data.classes))
                 own = labels == label
                 canvas.markers(places[own & ~tested], shape, size, colour)
                 canvas.markers(places[own & tested], shape, size * 0.8, "card", colour, size / 7)
@@ -109,13 +109,13 @@ class Points(QObject):
     def near(self, place: Floats, reach: float = _REACH) -> Indices:
         """The drawn points within reach of a place, nearest first."""
         away = np.linalg.norm((self.places - place) / self.plot.pixel, axis=1)
-        close = np.flatnonzero(away < self.session.look.px(reach))
+        close = np.flatnonzero(away < self.session.theme.px(reach))
         return self.rows[close[np.argsort(away[close], kind="stable")]]
 
     def keys(self) -> list[Key]:
         session, names = self.session, class_names(self.session.problem)
         order = [1, 0] if session.problem.binary else range(len(names))
-        keys = [Key(names[k], *session.look.class_style(k, len(names))) for k in order]
+        keys = [Key(names[k], *session.theme.class_style(k, len(names))) for k in order]
         if session.problem.data.tested:
             keys.append(Key(tr("test"), "muted", "hollow"))
         keys.append(Key(tr("wrong"), "bad", "ring"))

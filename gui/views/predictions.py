@@ -5,19 +5,19 @@ from functools import partial
 
 import numpy as np
 
-from logitscope.engine.arrays import Floats, Indices
-from logitscope.engine.digits import number, short
-from logitscope.engine.jobs import job_of
-from logitscope.engine.predictions import NewRows, Predictions
-from logitscope.engine.snapshot import Snapshot
-from logitscope.gui.desk import Desk
+from logitscope.engine.analysis.predictions import NewRows, Predictions
+from logitscope.engine.base.arrays import Floats, Indices
+from logitscope.engine.base.formatting import number, short
+from logitscope.engine.base.jobs import job_of
+from logitscope.engine.runs.snapshot import Snapshot
+from logitscope.gui.base.language import tr
 from logitscope.gui.dialogs.new_point import NewPointDialog
-from logitscope.gui.grid import Field, Grid, sorted_order
-from logitscope.gui.language import tr
-from logitscope.gui.session import Session
+from logitscope.gui.services.context import Context
+from logitscope.gui.state.labels import class_names
+from logitscope.gui.state.session import Session
 from logitscope.gui.views.view import View
-from logitscope.gui.widgets import Choice, Option, button, explained
-from logitscope.gui.wording import class_names
+from logitscope.gui.widgets.parts import Choice, Option, button, explained
+from logitscope.gui.widgets.table_view import TableColumn, TableView, sorted_order
 
 
 def _arranged(
@@ -49,12 +49,12 @@ def _arranged(
 class PredictionsView(View):
     wide = legend_on_top = True
 
-    def __init__(self, session: Session, desk: Desk) -> None:
+    def __init__(self, session: Session, context: Context) -> None:
         super().__init__(session)
         self.table: Predictions | None = None
         self.order: Indices = np.empty(0, dtype=np.intp)
         self._shown = "all"
-        self.grid = Grid(self.look, tr("Predictions"), sortable=True)
+        self.grid = TableView(self.theme, tr("Predictions"), sortable=True)
         self.grid.is_marked = self._is_marked
         self.grid.sorted.connect(self.refresh)
         self.grid.picked.connect(self._pick)
@@ -72,7 +72,7 @@ class PredictionsView(View):
             "classify": button(
                 tr("Classify a file…"),
                 tr("Predict the rows of a file that has no labels."),
-                desk.opener.browse_to_classify,
+                context.opener.browse_to_classify,
                 "link",
             ),
             "clear": button(
@@ -84,7 +84,9 @@ class PredictionsView(View):
             "export": button(
                 tr("Export…"),
                 tr("Save these rows, in this order, as CSV."),
-                lambda: desk.exporter.predictions(self.table, self.order) if self.table else None,
+                lambda: (
+                    context.exporter.predictions(self.table, self.order) if self.table else None
+                ),
                 "link",
             ),
         }
@@ -149,16 +151,18 @@ class PredictionsView(View):
             return short(table.values[order[row], feature], 7)
 
         fields = [
-            Field(tr("row"), row_name, 60, colour=lambda row: "muted"),
-            Field("z", lambda row: number(table.z[order[row]]), 64),
-            Field("h", lambda row: number(table.probability[order[row]]), 64, strong=True),
-            Field(tr("predicted"), lambda row: names[table.predicted[order[row]]], 92, left=True),
+            TableColumn(tr("row"), row_name, 60, colour=lambda row: "muted"),
+            TableColumn("z", lambda row: number(table.z[order[row]]), 64),
+            TableColumn("h", lambda row: number(table.probability[order[row]]), 64, strong=True),
+            TableColumn(
+                tr("predicted"), lambda row: names[table.predicted[order[row]]], 92, left=True
+            ),
         ]
         if actual is not None:
             words, right = (tr("wrong"), tr("right")), snapshot.right
             fields += [
-                Field(tr("actual"), lambda row: names[actual[order[row]]], 92, left=True),
-                Field(
+                TableColumn(tr("actual"), lambda row: names[actual[order[row]]], 92, left=True),
+                TableColumn(
                     tr("result"),
                     lambda row: words[int(right[order[row]])],
                     64,
@@ -166,7 +170,9 @@ class PredictionsView(View):
                     colour=lambda row: "good" if right[order[row]] else "bad",
                 ),
             ]
-        fields += [Field(name, partial(value, j), 84) for j, name in enumerate(problem.data.names)]
+        fields += [
+            TableColumn(name, partial(value, j), 84) for j, name in enumerate(problem.data.names)
+        ]
         self.grid.fill(fields, len(order))
         self.say(
             tr("{count:,} listed.", count=len(order)),

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from logitscope.engine.arrays import Floats
-from logitscope.engine.digits import percent, short
-from logitscope.engine.evaluation import standard_error, wilson_interval
-from logitscope.engine.studies import Repeat, repeats
-from logitscope.gui.language import tr
-from logitscope.gui.session import Session
-from logitscope.gui.views.canvas import Canvas
-from logitscope.gui.views.legend import Key
-from logitscope.gui.views.plot import Plot, box_round
+from logitscope.engine.analysis.evaluation import standard_error, wilson_interval
+from logitscope.engine.analysis.repeats import Repeat, repeats
+from logitscope.engine.base.arrays import Floats
+from logitscope.engine.base.formatting import percent, short
+from logitscope.gui.base.language import tr
+from logitscope.gui.state.session import Session
 from logitscope.gui.views.view import View
-from logitscope.gui.widgets import Choice, Option, button, explained
+from logitscope.gui.widgets.canvas import Canvas
+from logitscope.gui.widgets.legend import Key
+from logitscope.gui.widgets.parts import Choice, Option, button, explained
+from logitscope.gui.widgets.plot import Plot, box_round
 
 
 def _luck(scores: Floats, rows: int) -> list[str]:
@@ -46,7 +46,7 @@ def _luck(scores: Floats, rows: int) -> list[str]:
 class RepeatsView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.plot = Plot(self.look, tr("Test accuracy by seed"))
+        self.plot = Plot(self.theme, tr("Test accuracy by seed"))
         self.plot.set_titles(tr("Seed"), tr("Test accuracy, %"))
         self.plot.x_axis.whole = True
         self.plot.clicked.connect(self._open)
@@ -83,7 +83,7 @@ class RepeatsView(View):
             self._draw_results()
 
     def _draw_results(self) -> None:
-        look, spec = self.look, self.session.run.spec
+        theme, spec = self.theme, self.session.run.spec
         scores = np.array([result.accuracy for result in self.results])
         baseline = self.session.problem.data.baselines[1]
         places = np.column_stack([np.arange(len(scores)), 100 * scores])
@@ -96,9 +96,9 @@ class RepeatsView(View):
         def draw(canvas: Canvas) -> None:
             if len(scores):
                 area = canvas.rectangle(np.column_stack([self.plot.corners[:, 0], band]))
-                canvas.painter.fillRect(area, look.colour("tint"))
-                canvas.level(100 * scores.mean(), look.pen("accent", 1.2))
-            canvas.level(100 * baseline, look.pen("muted", 1.2, dashed=True))
+                canvas.painter.fillRect(area, theme.colour("tint"))
+                canvas.level(100 * scores.mean(), theme.pen("accent", 1.2))
+            canvas.level(100 * baseline, theme.pen("muted", 1.2, dashed=True))
             canvas.markers(places, "o", 10, "accent")
             canvas.markers(open_one, "o", 18, None, "text", 1.4)
 

@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from logitscope.engine.arrays import Floats, Indices
-from logitscope.engine.digits import short
-from logitscope.engine.models import logit
-from logitscope.gui.language import tr
-from logitscope.gui.session import Session
-from logitscope.gui.views.canvas import Canvas
-from logitscope.gui.views.legend import Key
-from logitscope.gui.views.plot import Plot
+from logitscope.engine.base.arrays import Floats, Indices
+from logitscope.engine.base.formatting import short
+from logitscope.engine.model.models import logit
+from logitscope.gui.base.language import tr
+from logitscope.gui.state.session import Session
 from logitscope.gui.views.points import Points
 from logitscope.gui.views.view import View
-from logitscope.gui.widgets import Choice, Option, explained
+from logitscope.gui.widgets.canvas import Canvas
+from logitscope.gui.widgets.legend import Key
+from logitscope.gui.widgets.parts import Choice, Option, explained
+from logitscope.gui.widgets.plot import Plot
 
 _MOST_STEMS = 300
 
@@ -22,7 +22,7 @@ class SigmoidView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.plot = Plot(self.look, tr("Sigmoid"))
+        self.plot = Plot(self.theme, tr("Sigmoid"))
         self._curves, self._stems = self.plot.layer(still=True), self.plot.layer()
         self.points = Points(session, self.plot)
         self.kind = Choice(lambda costs: session.look_at(costs=costs), quiet=True)
@@ -36,18 +36,18 @@ class SigmoidView(View):
         return super().unavailable()
 
     def draw(self) -> None:
-        session, costs = self.session, self.session.view.costs
+        session, costs = self.session, self.session.stage.costs
         low, high = session.snapshot.score_range(self.points.follow_data())
         self.points.place(self._places, still=False)
         top = max(self.points.places[:, 1].max(), 4.0) if costs else 1.0
         if self.is_new("kind", costs):
             self.plot.forget_frame()
         self.plot.frame_steadily(np.array([[low, 0.0], [high, top]]))
-        if self.is_new("curves", self.plot.corners.tobytes(), costs, session.view.threshold):
+        if self.is_new("curves", self.plot.corners.tobytes(), costs, session.stage.threshold):
             self._draw_curves()
         self._draw_stems()
         self.points.judge()
-        if self.is_new("words", session.run, session.view):
+        if self.is_new("words", session.run, session.stage):
             self._explain()
 
     def mark(self) -> None:
@@ -55,49 +55,49 @@ class SigmoidView(View):
 
     def _heights(self, z: Floats, y: Floats) -> Floats:
         model = self.session.problem.model
-        return -model.log_likelihoods(z, y) if self.session.view.costs else model.probability(z)
+        return -model.log_likelihoods(z, y) if self.session.stage.costs else model.probability(z)
 
     def _places(self, rows: Indices) -> Floats:
         z, labels = self.session.snapshot.scores[rows], self.session.problem.data.rows.labels
         return np.column_stack([z, self._heights(z, labels[rows].astype(float))])
 
     def _draw_curves(self) -> None:
-        view, look = self.session.view, self.look
+        view, theme = self.session.stage, self.theme
         left, right = self.plot.corners[:, 0]
         z = np.concatenate([[left], np.linspace(max(left, -9), min(right, 9), 120), [right]])
         curves = {"text": self._heights(z, np.ones(1))}
         if view.costs:
-            curves = {look.class_style(y, 2)[0]: self._heights(z, np.full(1, y)) for y in (0, 1)}
+            curves = {theme.class_style(y, 2)[0]: self._heights(z, np.full(1, y)) for y in (0, 1)}
 
         def draw(canvas: Canvas) -> None:
             for y in (0,) if view.costs else (0, 1):
-                canvas.level(y, look.pen("outline"))
-            canvas.upright(logit(view.threshold), look.pen("muted", 1.2, dashed=True))
+                canvas.level(y, theme.pen("outline"))
+            canvas.upright(logit(view.threshold), theme.pen("muted", 1.2, dashed=True))
             for colour, heights in curves.items():
-                canvas.line(np.column_stack([z, heights]), look.pen(colour, 2))
+                canvas.line(np.column_stack([z, heights]), theme.pen(colour, 2))
 
         self._curves.draw(draw)
 
     def _draw_stems(self) -> None:
         """The error y − h; on a walk's probability stage, the way up from z to h instead."""
         session, rows = self.session, self.points.rows
-        if session.stage is not None and len(session.rows_used):
+        if session.phase is not None and len(session.rows_used):
             rows = session.rows_used
         rows = rows[:: len(rows) // _MOST_STEMS + 1]
         places, labels = self._places(rows), session.problem.data.rows.labels[rows]
-        to_axis, lit = session.view.costs or session.stage in (0, 1), session.stage is not None
+        to_axis, lit = session.stage.costs or session.phase in (0, 1), session.phase is not None
         ends = np.column_stack([places[:, 0], labels * (not to_axis)])
 
         def draw(canvas: Canvas) -> None:
             for label in (0, 1):
-                colour = "accent" if lit else self.look.class_style(label, 2)[0]
-                pen = self.look.pen(colour, 1.6 if lit else 1, 0.55)
+                colour = "accent" if lit else self.theme.class_style(label, 2)[0]
+                pen = self.theme.pen(colour, 1.6 if lit else 1, 0.55)
                 canvas.segments(places[labels == label], ends[labels == label], pen)
 
         self._stems.draw(draw)
 
     def _explain(self) -> None:
-        view = self.session.view
+        view = self.session.stage
         self.kind.offer([Option(False, tr("Probability")), Option(True, tr("Cost"))], view.costs)
         up = tr("Cost of a point") if view.costs else "h = σ(z)"
         self.plot.set_titles(tr("Score z = θᵀx"), up)

@@ -7,10 +7,10 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
-from logitscope.gui.language import tr
-from logitscope.gui.session import Session
-from logitscope.gui.views.legend import Legend
-from logitscope.gui.widgets import across, down, framed, label
+from logitscope.gui.base.language import tr
+from logitscope.gui.state.session import Session
+from logitscope.gui.widgets.legend import Legend
+from logitscope.gui.widgets.parts import across, down, framed, label
 
 
 class View(QWidget):
@@ -19,8 +19,8 @@ class View(QWidget):
 
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session, self.look = session, session.look
-        self.legend = Legend(self.look, to_the_right=self.legend_on_top)
+        self.session, self.theme = session, session.theme
+        self.legend = Legend(self.theme, to_the_right=self.legend_on_top)
         self.header = self.legend if self.legend_on_top else None
         self.facts = ""  # the caption, less any hint about the mouse
         self.caption = label(role="note", wrap=True)
@@ -35,7 +35,7 @@ class View(QWidget):
     def lay_out(self, body: QWidget, *options: QWidget) -> None:
         self.body = body
         self.options = framed(across(*options, spacing=12))
-        if self.look.presenting and not self.wide and self.session.only is None:
+        if self.theme.presenting and not self.wide and self.session.only is None:
             self.options.hide()
         self._footer = footer = across(
             self.caption if self.legend_on_top else self.legend, self.options

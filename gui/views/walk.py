@@ -6,17 +6,17 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 
-from logitscope.engine.digits import number, subscript
-from logitscope.engine.explanation import RowWorkings, row_workings
-from logitscope.engine.jobs import job_of
-from logitscope.engine.messages import translatable
-from logitscope.gui.grid import Field, Grid
-from logitscope.gui.language import tr
-from logitscope.gui.session import LAST_STAGE, Session
+from logitscope.engine.analysis.explanation import RowWorkings, row_workings
+from logitscope.engine.base.formatting import number, subscript
+from logitscope.engine.base.jobs import job_of
+from logitscope.engine.base.messages import translatable
+from logitscope.gui.base.language import tr
+from logitscope.gui.state.session import LAST_PHASE, Session
 from logitscope.gui.views.view import View
-from logitscope.gui.widgets import across, button, down, framed, label
+from logitscope.gui.widgets.parts import across, button, down, framed, label
+from logitscope.gui.widgets.table_view import TableColumn, TableView
 
-STAGES = (
+PHASES = (
     (
         translatable("Score"),
         "data",
@@ -65,17 +65,17 @@ class WalkView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.workings: RowWorkings | None = None
-        self.stages = [
-            button(f"{stage + 1} {tr(title)}", tr(text), partial(self.go_to, stage), "tab")
-            for stage, (title, _, text) in enumerate(STAGES)
+        self.phases = [
+            button(f"{phase + 1} {tr(title)}", tr(text), partial(self.go_to, phase), "tab")
+            for phase, (title, _, text) in enumerate(PHASES)
         ]
-        for each in self.stages:
+        for each in self.phases:
             each.setCheckable(True)
         self.text = label(wrap=True)
-        self.grid = Grid(self.look, tr("Workings, row by row"))
-        self.totals = Grid(self.look, tr("Column sums"))
+        self.grid = TableView(self.theme, tr("Workings, row by row"))
+        self.totals = TableView(self.theme, tr("Column sums"))
         self.totals.horizontalHeader().hide()
-        self.totals.setFixedHeight(self.look.px(20))
+        self.totals.setFixedHeight(self.theme.px(20))
         self.totals.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.grid.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.totals.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -93,26 +93,26 @@ class WalkView(View):
         self.done = button(
             tr("Close"), tr("Leave the walk."), lambda: session.seek(session.cursor), "quiet"
         )
-        steps = framed(across(*self.stages, None, self.next, self.done, spacing=14))
+        steps = framed(across(*self.phases, None, self.next, self.done, spacing=14))
         steps.setObjectName("tabs")
         self.lay_out(framed(down(steps, self.text, self.grid, self.totals, spacing=2)))
 
     def unavailable(self) -> str | None:
-        return None if self.session.stage is not None else ""
+        return None if self.session.phase is not None else ""
 
-    def go_to(self, stage: int, update: int | None = None) -> None:
+    def go_to(self, phase: int, update: int | None = None) -> None:
         session = self.session
-        session.view = session.view.but(main=STAGES[stage][1], costs=False)
-        session.walk(session.update if update is None else update, stage)
+        session.stage = session.stage.but(main=PHASES[phase][1], costs=False)
+        session.walk(session.update if update is None else update, phase)
 
     def draw(self) -> None:
         session = self.session
-        stage, run, update = session.stage or 0, session.run, session.update
-        for at, each in enumerate(self.stages):
-            each.setChecked(at == stage)
-        self.text.setText(tr(STAGES[stage][2]))
-        self.next.setEnabled(stage < LAST_STAGE or update + 1 < run.length)
-        if self.is_new("table", run, update, stage) and update < run.length:
+        phase, run, update = session.phase or 0, session.run, session.update
+        for at, each in enumerate(self.phases):
+            each.setChecked(at == phase)
+        self.text.setText(tr(PHASES[phase][2]))
+        self.next.setEnabled(phase < LAST_PHASE or update + 1 < run.length)
+        if self.is_new("table", run, update, phase) and update < run.length:
             job = job_of(row_workings, run, update)
             session.worker.keep_up(self.lane(), job, self._show, cheap=run.schedule.size < 20_000)
 
@@ -120,35 +120,35 @@ class WalkView(View):
         self.grid.viewport().update()
 
     def _advance(self) -> None:
-        stage = self.session.stage or 0
-        self.go_to(*((stage + 1, None) if stage < LAST_STAGE else (0, self.session.update + 1)))
+        phase = self.session.phase or 0
+        self.go_to(*((phase + 1, None) if phase < LAST_PHASE else (0, self.session.update + 1)))
 
     def _point(self, row: int) -> int | None:
         rows = self.workings.rows if self.workings else ()
-        return int(rows[row]) if 0 <= row < len(rows) and self.session.stage is not None else None
+        return int(rows[row]) if 0 <= row < len(rows) and self.session.phase is not None else None
 
     def _show(self, workings: RowWorkings) -> None:
         session, self.workings = self.session, workings
-        stage, problem, count = session.stage or 0, session.problem, len(workings.rows)
-        if session.stage is None:
+        phase, problem, count = session.phase or 0, session.problem, len(workings.rows)
+        if session.phase is None:
             return
-        sign, error = (-1, "h − y") if session.view.descent else (1, "y − h")
-        penalised = bool(problem.objective.l2) and stage >= 3
+        sign, error = (-1, "h − y") if session.stage.descent else (1, "y − h")
+        penalised = bool(problem.objective.l2) and phase >= 3
 
         def column(
             title: str, values: Callable[[int], float], since: int, extra: str = "", width: int = 66
-        ) -> Field:
+        ) -> TableColumn:
             def text(row: int) -> str:
                 return (
                     ""
-                    if stage < since
+                    if phase < since
                     else number(values(row), 6 if since == 3 else 4)
                     if row < count
                     else extra
                 )
 
-            return Field(
-                title, text, width, colour=lambda row: "accent" if stage == since else "text"
+            return TableColumn(
+                title, text, width, colour=lambda row: "accent" if phase == since else "text"
             )
 
         def share(term: int, row: int) -> float:
@@ -156,20 +156,22 @@ class WalkView(View):
 
         numbers = problem.data.rows.numbers
         fields = [
-            Field(
+            TableColumn(
                 tr("row"),
                 lambda r: f"{numbers[workings.rows[r]] + 1:,}" if r < count else tr("penalty"),
                 56,
                 colour=lambda r: "muted",
             ),
-            Field("y", lambda r: f"{workings.y[r]:.0f}" if r < count else "", 24),
+            TableColumn("y", lambda r: f"{workings.y[r]:.0f}" if r < count else "", 24),
             column("z", lambda r: workings.z[r], 0),
             column("h", lambda r: workings.h[r], 1),
             column(error, lambda r: sign * (workings.y[r] - workings.h[r]), 2),
         ]
-        totals = [Field("", lambda r: "", field.width) for field in fields[:-1]]
+        totals = [TableColumn("", lambda r: "", field.width) for field in fields[:-1]]
         totals.append(
-            Field("", lambda r: tr("sum = g") if stage >= 3 else "", fields[-1].width, strong=True)
+            TableColumn(
+                "", lambda r: tr("sum = g") if phase >= 3 else "", fields[-1].width, strong=True
+            )
         )
         cancelled = np.abs(workings.sums) < 1e-14 * np.abs(workings.sums).max()
         sums = np.where(cancelled, 0.0, workings.sums)
@@ -181,8 +183,8 @@ class WalkView(View):
                     title, partial(share, term), 3, number(sign * workings.penalty[term], 6), 108
                 )
             )
-            total = number(sign * sums[term], 6) if stage >= 3 else ""
-            totals.append(Field("", [total].__getitem__, 108, strong=True))
+            total = number(sign * sums[term], 6) if phase >= 3 else ""
+            totals.append(TableColumn("", [total].__getitem__, 108, strong=True))
         self.grid.fill(fields, count + penalised)
         self.totals.fill(totals, 1)
         scaled = problem.spec.scale == "standard"

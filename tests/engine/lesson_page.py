@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 import pytest
 
-from logitscope.engine.jobs import finish
-from logitscope.engine.lesson import bundled_lessons, in_language, open_lesson, staged
-from logitscope.engine.run import completed_run
-from logitscope.engine.snapshot import take_snapshot
+from logitscope.engine.base.jobs import finish
+from logitscope.engine.documents.lesson import bundled_lessons, in_language, open_lesson, staged
+from logitscope.engine.runs.run import completed_run
+from logitscope.engine.runs.snapshot import take_snapshot
 
 LANGUAGES = ("en", "zh_CN")
 FIELDS = ("title", "text", "question", "choices", "task", "reveal")
@@ -46,7 +46,7 @@ class State:
     """A scene as the window shows it, once any playing has ended."""
 
     def __init__(self, scene, played=False):
-        self.scene, self.spec, self.view, self._played = scene, scene.spec, scene.view, played
+        self.scene, self.spec, self.stage, self._played = scene, scene.spec, scene.view, played
 
     @cached_property
     def run(self):
@@ -78,7 +78,7 @@ class State:
         return self.problem.model.probability(self.now.scores)
 
     def at(self, step):
-        return take_snapshot(self.run, step, self.view.threshold)
+        return take_snapshot(self.run, step, self.stage.threshold)
 
     def run_with(self, **changes):
         return completed_run(self.scene.source, self.spec.but(**changes))

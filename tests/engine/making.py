@@ -2,15 +2,15 @@
 
 import numpy as np
 
-from logitscope.engine.defaults import default_spec
-from logitscope.engine.jobs import finish
-from logitscope.engine.problem import pose
-from logitscope.engine.run import completed_run
-from logitscope.engine.snapshot import take_snapshot
-from logitscope.engine.spec import Source
-from logitscope.engine.tables.bundled import bundled_table
-from logitscope.engine.tables.generated import Recipe, generated_table
+from logitscope.engine.base.jobs import finish
+from logitscope.engine.dataset.defaults import default_spec
+from logitscope.engine.dataset.spec import Source
+from logitscope.engine.runs.problem import build_problem
+from logitscope.engine.runs.run import completed_run
+from logitscope.engine.runs.snapshot import take_snapshot
 from logitscope.engine.tables.reading import Pasted, read_table
+from logitscope.engine.tables.sources.bundled import bundled_table
+from logitscope.engine.tables.sources.generated import Recipe, generated_table
 from logitscope.engine.tables.table import Column, Table
 
 PETALS = {
@@ -66,8 +66,8 @@ def spec_for(table, **settings):
     return default_spec(table).but(**settings)
 
 
-def posed(table, test=None, **settings):
-    return finish(pose(Source(table, test), spec_for(table, **settings)))
+def solved(table, test=None, **settings):
+    return finish(build_problem(Source(table, test), spec_for(table, **settings)))
 
 
 def trained(table, test=None, **settings):

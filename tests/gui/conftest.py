@@ -6,9 +6,9 @@ import pytest
 from PySide6.QtCore import QEvent, QTimer
 from PySide6.QtWidgets import QApplication
 
-from logitscope.engine.problem import pose
-from logitscope.gui.language import use_language
-from logitscope.gui.window import Window
+from logitscope.engine.runs.problem import build_problem
+from logitscope.gui.base.language import use_language
+from logitscope.gui.shell.window import Window
 from tests.gui.user import User, pause
 
 
@@ -25,7 +25,7 @@ def collect_on_the_gui_thread():
 def launch(qtbot, qapp, tmp_path, monkeypatch, caplog):
     """Opens windows. Afterwards no thread, timer or widget may be left, nor any fault logged."""
     monkeypatch.setenv("LOGITSCOPE_HOME", str(tmp_path / "home"))
-    monkeypatch.setattr("logitscope.gui.preferences.system_language", lambda: "en")
+    monkeypatch.setattr("logitscope.gui.base.preferences.system_language", lambda: "en")
     if not qapp.styleSheet():
         qapp.setStyle("Fusion")
     threads, widgets, windows = set(threading.enumerate()), set(qapp.topLevelWidgets()), []
@@ -44,7 +44,7 @@ def launch(qtbot, qapp, tmp_path, monkeypatch, caplog):
     yield open_window
     while windows:
         window = windows.pop()
-        monkeypatch.setattr(window.desk, "may_close", lambda later: True)
+        monkeypatch.setattr(window.context, "may_close", lambda later: True)
         assert window.close()
         pause(1)
         assert not [t for t in window.findChildren(QTimer) if t.isActive() and not t.isSingleShot()]
@@ -70,7 +70,7 @@ def stall(monkeypatch):
         while source.table.name in names:
             time.sleep(0.001)
             yield None
-        return (yield from pose(source, *arguments))
+        return (yield from build_problem(source, *arguments))
 
-    monkeypatch.setattr("logitscope.engine.lineup.pose", stalling)
+    monkeypatch.setattr("logitscope.engine.runs.comparison.build_problem", stalling)
     return names

@@ -9,8 +9,8 @@ from PySide6.QtGui import QInputMethodEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QPushButton
 
-from logitscope.engine.digits import number, parse
-from logitscope.gui.grid import Grid
+from logitscope.engine.base.formatting import number, parse
+from logitscope.gui.widgets.table_view import TableView
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 
@@ -30,7 +30,7 @@ def cells(grid):
 
 class User:
     def __init__(self, window):
-        self.window, self.session, self.desk = window, window.session, window.desk
+        self.window, self.session, self.context = window, window.session, window.context
         self.patient = True  # wait for the window after each action
 
     @property
@@ -139,9 +139,9 @@ class User:
 
     def crash(self):
         """End as a killed process does: nothing is asked, and the backup stays, with no lock."""
-        saver = self.desk.saver
+        saver = self.context.saver
         with (
-            mock.patch.object(self.desk, "may_close", return_value=True),
+            mock.patch.object(self.context, "may_close", return_value=True),
             mock.patch.object(saver._backup, "release", lambda ended: saver._backup._lock.unlock()),
         ):
             assert self.window.close()
@@ -227,14 +227,16 @@ class User:
 
     @property
     def notice(self):
-        notices = self.desk.notices
+        notices = self.context.notices
         return notices.text.text() if notices.isVisible() else ""
 
     def everything_shown(self):
         data = self.workspace.views["data"]
         return {
             "runs": [[s.step.number, s.theta.tobytes().hex()] for s in self.session.snapshots],
-            "tables": [cells(grid) for grid in self.window.findChildren(Grid) if grid.isVisible()],
+            "tables": [
+                cells(grid) for grid in self.window.findChildren(TableView) if grid.isVisible()
+            ],
             "views": list(self.workspace.views),
             "points": data.points.places.tolist(),
             "corners": data.plot.corners.tolist(),

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from sklearn import datasets
 
-from logitscope.engine.tables.bundled import BUNDLED, bundled_table
+from logitscope.engine.tables.sources.bundled import BUNDLED, bundled_table
 
 
 @pytest.mark.parametrize(
@@ -37,7 +37,8 @@ def test_penguins_keep_their_gaps():
 
 def test_launch_does_not_pay_for_pandas_or_scipy():
     code = (
-        "import sys, logitscope.engine.tables.reading, logitscope.engine.tables.bundled as b;"
+        "import sys, logitscope.engine.tables.reading;"
+        "import logitscope.engine.tables.sources.bundled as b;"
         "b.bundled_table('iris'); print({'pandas', 'scipy'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

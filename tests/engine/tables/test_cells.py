@@ -1,6 +1,6 @@
 import pytest
 
-from logitscope.engine.tables.cells import is_date, number
+from logitscope.engine.tables.parsing.cells import is_date, number
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,15 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from logitscope.engine.messages import InputError
-from logitscope.engine.tables import colic
-from logitscope.engine.tables.colic import TEST, TRAIN, Offline, colic_from_files, colic_tables
+from logitscope.engine.base.messages import InputError
+from logitscope.engine.tables.sources import colic
+from logitscope.engine.tables.sources.colic import (
+    TEST,
+    TRAIN,
+    Offline,
+    colic_from_files,
+    colic_tables,
+)
 
 
 def uci_file(outcomes):

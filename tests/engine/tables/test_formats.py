@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 import xlwt
 
-from logitscope.engine.messages import InputError
-from logitscope.engine.tables.reading import Pasted, open_document, read_table
+from logitscope.engine.base.messages import InputError
+from logitscope.engine.tables.reading import Pasted, open_table_file, read_table
 
 SHEETS = {
     "Notes": [["Collected by", "the class"]],
@@ -41,7 +41,7 @@ def write_workbook(path):
 def test_workbooks(tmp_path, suffix):
     path = tmp_path / f"book{suffix}"
     write_workbook(path)
-    layout, table = open_document(path).guess(), read_table(path)
+    layout, table = open_table_file(path).guess(), read_table(path)
     assert (layout.sheet, layout.skip, table.target) == ("Data", 2, "passed")
     assert [column.role for column in table.columns] == ["ignored", "number", "number", "category"]
     assert table.column("hours").values.tolist() == [at + 0.125 for at in range(8)]

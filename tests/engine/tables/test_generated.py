@@ -3,8 +3,8 @@ import pytest
 from scipy.optimize import linprog
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
 
-from logitscope.engine.messages import InputError
-from logitscope.engine.tables.generated import SHAPES, Recipe, blank_table, generated_table
+from logitscope.engine.base.messages import InputError
+from logitscope.engine.tables.sources.generated import SHAPES, Recipe, blank_table, generated_table
 
 
 def points(recipe):

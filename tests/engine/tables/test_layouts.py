@@ -8,8 +8,8 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from logitscope.engine.messages import InputError
-from logitscope.engine.tables.delimited import Delimited
+from logitscope.engine.base.messages import InputError
+from logitscope.engine.tables.formats.delimited import Delimited
 from logitscope.engine.tables.layout import ENCODINGS, SEPARATORS, Layout
 from logitscope.engine.tables.reading import Pasted, read_table
 

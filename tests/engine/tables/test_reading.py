@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 from packaging.requirements import Requirement
 
-from logitscope.engine.messages import InputError
+from logitscope.engine.base.messages import InputError
 from logitscope.engine.tables import layout as limits
 from logitscope.engine.tables import reading as reader
-from logitscope.engine.tables.reading import Pasted, open_document, read_table, reading
+from logitscope.engine.tables.reading import Pasted, open_table_file, read_table, reading
 
 HEADER = "x,z,y\n"
 ROWS = [[1.5 * at + 0.5, at * 7 % 5 - 1.25, at % 2] for at in range(12)]
@@ -20,7 +20,7 @@ BODY = "".join(f"{x},{z},{y}\n" for x, z, y in ROWS)
 
 def read(text, **overruled):
     source = Pasted(text)
-    return read_table(source, replace(open_document(source).guess(), **overruled))
+    return read_table(source, replace(open_table_file(source).guess(), **overruled))
 
 
 def names(table):

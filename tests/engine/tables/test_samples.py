@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from logitscope.engine.tables.colic import colic_from_files
 from logitscope.engine.tables.reading import read_table
+from logitscope.engine.tables.sources.colic import colic_from_files
 
 SAMPLES = Path(__file__).parents[4] / "shared" / "samples"
 pytestmark = pytest.mark.skipif(not SAMPLES.is_dir(), reason="../shared/samples is absent")

@@ -1,0 +1,366 @@
+"""What is happening in a run, and what to do about it. Every finding rests on a computation."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+from logitscope.engine.analysis.evaluation import standard_error
+from logitscope.engine.analysis.inference import likelihood_ratio_p, null_log_likelihood
+from logitscope.engine.base.arrays import Floats
+from logitscope.engine.base.formatting import number, percent, short
+from logitscope.engine.base.jobs import finish
+from logitscope.engine.base.messages import InputError, Message, listed
+from logitscope.engine.runs.problem import Problem, build_problem
+from logitscope.engine.runs.run import FAR, NEAR, Run
+from logitscope.engine.runs.snapshot import Snapshot, take_snapshot
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: str
+    title: Message
+    text: Message
+    remedy: Message | None = None
+    changes: dict[str, Any] = field(default_factory=dict)  # to the spec
+
+
+def diagnose(run: Run) -> list[Finding]:
+    """All that holds, the most pressing first. An unfinished run is judged on its data alone."""
+    if not run.problem.data.trained:
+        return []
+    if empty := list(_empty_class(run)):
+        return empty
+    if run.status is None or run.schedule.online is not None:
+        return [*_no_optimum(run), *_separable(run), *_collinear(run)]
+    too_large = list(_rate_too_large(run))
+    if not run.problem.optimum.found:
+        return [*too_large, *_no_optimum(run)]
+    causes = [*_separable(run), *_badly_scaled(run), *_rate_too_small(run)]
+    causes += [] if too_large else _noisy(run)
+    findings = [*causes, *_collinear(run)]
+    if run.status != "diverged":
+        overfitting = list(_overfitting(take_snapshot(run, run.length)))
+        findings = [*overfitting, *findings, *([] if overfitting else _weak_fit(run))]
+    findings = [*too_large, *findings, *([] if too_large or causes else _ending(run))]
+    # Where even the safe α is hopeless, a smaller α is no cure: scaling has to come first.
+    if run.schedule.safe_rate < 1e-4:
+        findings.sort(key=lambda finding: finding.code != "badly_scaled")
+    return findings
+
+
+def _add_penalty(run: Run, least: float = 0.01) -> tuple[Message, dict[str, Any]]:
+    if not run.problem.objective.penalises:
+        return Message("Add an L2 penalty"), {"penalty": "l2", "strength": least}
+    stronger = float(f"{max(run.spec.strength * 10, least):.6g}")
+    return Message("Make the penalty stronger"), {"strength": stronger}
+
+
+def _use_safe_rate(run: Run) -> tuple[Message, dict[str, Any]]:
+    remedy = Message("Use the safe α, {rate}", rate=short(run.schedule.safe_rate))
+    return remedy, {"rate": None} | ({"decay": "none"} if run.schedule.has_unsafe_floor else {})
+
+
+def _empty_class(run: Run) -> Iterator[Finding]:
+    """That class's intercept falls for ever, which no penalty stops."""
+    data = run.problem.data
+    counts = np.bincount(data.rows.labels[data.train], minlength=len(data.classes))
+    if not counts.all():
+        yield Finding(
+            "empty_class",
+            Message("A class has no training rows."),
+            Message(
+                "With no example of “{name}”, the model can only learn never to predict it.",
+                name=data.classes[int(counts.argmin())],
+            ),
+        )
+
+
+def _separable(run: Run) -> Iterator[Finding]:
+    separation = run.problem.optimum.separation
+    if separation == "complete":
+        yield Finding(
+            "separable",
+            Message("The classes can be separated."),
+            Message(
+                "Some boundary gets every row right, and a steeper one always fits better. So "
+                "there is no best θ: ‖θ‖ grows for ever."
+            ),
+            *_add_penalty(run),
+        )
+    elif separation == "quasi":
+        yield Finding(
+            "separable",
+            Message("Some rows can be separated."),
+            Message(
+                "So there is no best θ: part of it can grow for ever, ever surer of those rows, "
+                "at no cost to the others."
+            ),
+            *_add_penalty(run),
+        )
+
+
+def _rate_too_large(run: Run) -> Iterator[Finding]:
+    if run.status == "diverged":
+        text = Message("This run ends worse than it began: its steps overshoot.")
+    elif run.schedule.is_safe:
+        return
+    elif run.schedule.whole and _overshoots(run):
+        text = Message("Steps overshoot, so some of them make the fit worse.")
+    elif not run.schedule.whole and _thrashes(run):
+        text = Message("Steps overshoot so far that the fit keeps falling below a blind guess.")
+    else:
+        return
+    yield Finding("rate_too_large", Message("α is too large."), text, *_use_safe_rate(run))
+
+
+def _overshoots(run: Run) -> bool:
+    gaps = run.gaps
+    # Momentum and Adam overshoot on the way by design, so only their ending counts.
+    watched = gaps[-max(len(gaps) // 10, 3) :] if run.optimizer.carried else gaps
+    return bool(np.diff(watched).max(initial=0) > NEAR and gaps[-1] > NEAR)
+
+
+def _thrashes(run: Run) -> bool:
+    """In its last half, is a noisy run mostly far below a blind guess, and often falling?"""
+    values = run.trace.values[run.trace.steps > run.length / 2]
+    if len(values) < 8:
+        return False
+    return bool(np.median(values) < run.blind_value - FAR and (np.diff(values) < -FAR).mean() > 0.1)
+
+
+def _rate_too_small(run: Run) -> Iterator[Finding]:
+    if run.gaps[-1] > NEAR and run.schedule.rate < run.schedule.safe_rate / 5:
+        yield Finding(
+            "rate_too_small",
+            Message("α is too small."),
+            Message(
+                "The steps are short, but not because θ has arrived: the fit could still improve "
+                "by {gap}.",
+                gap=short(run.gaps[-1], 2),
+            ),
+            *_use_safe_rate(run),
+        )
+
+
+def _badly_scaled(run: Run) -> Iterator[Finding]:
+    objective = run.problem.objective
+    quick = run.gaps[run.trace.steps <= 10_000][-1] <= NEAR
+    if run.spec.scale != "none" or run.optimizer.follows_curvature or quick:
+        return
+    raw = np.linalg.eigvalsh(objective.second_moments)
+    standard = np.linalg.eigvalsh(objective.standard_moments)
+    real = standard > 1e-12 * standard[-1]  # twin columns are another matter
+    if not real.any():
+        return
+    sizes = np.sqrt(objective.second_moments.diagonal())
+    narrowness = raw[-1] / max(raw[real][0], 1e-16 * raw[-1])
+    if narrowness > 50 * standard[-1] / standard[real][0]:
+        yield Finding(
+            "badly_scaled",
+            Message("The features are badly scaled."),
+            Message(
+                "Their sizes and offsets (“{name}” is about {size}) make the landscape long and "
+                "narrow: an α that is safe across it crawls along it.",
+                name=run.problem.names[int(sizes.argmax())],
+                size=short(float(sizes.max()), 2),
+            ),
+            Message("Standardise the features"),
+            {"scale": "standard", "rate": None},
+        )
+
+
+def _noisy(run: Run) -> Iterator[Finding]:
+    steps, gaps = run.trace.steps, run.gaps
+    tail = gaps[steps > run.length / 2]
+    if run.schedule.whole or run.spec.decay != "none" or len(tail) < 8:
+        return
+    earlier, later = np.array_split(tail, 2)
+    progress = earlier.mean() - later.mean()
+    if later.mean() > NEAR and progress < later.std() and (np.diff(later) > 0).mean() > 0.2:
+        yield Finding(
+            "noisy",
+            Message("The noise never dies down."),
+            Message(
+                "Each step sees only some rows, so at a constant α, θ keeps wandering instead "
+                "of settling."
+            ),
+            Message("Let α decay"),
+            {"decay": "root"},
+        )
+
+
+def _collinear(run: Run) -> Iterator[Finding]:
+    problem = run.problem
+    if problem.objective.penalises:
+        return
+    sizes, axes = np.linalg.eigh(problem.objective.standard_moments)
+    if sizes[0] < 0.005:  # for two features, a correlation above 0.995
+        weights = np.abs(axes[:, 0])
+        involved = [problem.names[j] for j in np.flatnonzero(weights > 0.3 * weights.max())]
+        yield Finding(
+            "collinear",
+            Message("Some terms are collinear."),
+            Message(
+                "The data can hardly tell these apart, so their θ mean little one by one: {names}.",
+                names=listed(involved, most=4),
+            )
+            if len(involved) > 1
+            else Message("“{name}” is constant, so its θ means nothing.", name=involved[0]),
+            *_add_penalty(run),
+        )
+
+
+def _overfitting(end: Snapshot) -> Iterator[Finding]:
+    run, problem = end.run, end.problem
+    if problem.data.tested < 5:
+        return
+    best, guess = problem.optimum.theta, np.zeros_like(end.theta)
+    tested = problem.test_objective.log_likelihood
+    if _overfits(run, end.theta):
+        yield Finding(
+            "overfitting",
+            Message("The model is overfitting."),
+            Message(
+                "It fitted the test rows better earlier in the run. Since then it has been "
+                "learning the training rows’ noise."
+            ),
+            *_add_penalty(run, least=0.1),
+        )
+    elif tested(best) < tested(guess) and _overfits(run, best):  # a slow optimizer only delays it
+        yield Finding(
+            "overfitting",
+            Message("The model is heading for overfitting."),
+            Message(
+                "This run stops early, but the best fit of the training rows learns their noise: "
+                "on the test rows it does worse than a blind guess."
+            ),
+            *_add_penalty(run, least=0.1),
+        )
+
+
+def _overfits(run: Run, theta: Floats) -> bool:
+    """Does θ fit the training rows better, and the test rows worse, than the run's best step?"""
+    problem, trace = run.problem, run.trace
+    test, peak = problem.test_objective, trace.test_log_likelihoods.argmax()
+    each = problem.model.log_likelihoods(theta @ test.X.T, test.y)
+    trained = float(problem.objective.log_likelihood(theta))
+    slipped = trace.test_log_likelihoods[peak] - each.mean()
+    blind = float(problem.objective.log_likelihood(np.zeros_like(theta)))
+    if slipped <= 0.1 or trained <= max(trace.log_likelihoods[peak], blind):
+        return False
+    chance = slipped * (each / slipped).std() / np.sqrt(len(each))  # squares of `each` may overflow
+    return bool(trained - each.mean() > max(chance, 0.1))
+
+
+def _weak_fit(run: Run) -> Iterator[Finding]:
+    """Where accuracy sees nothing in the best fit, the likelihood says if anything is there."""
+    problem, data = run.problem, run.problem.data
+    if not problem.optimum.exists:
+        return
+    best = take_snapshot(run, 0, by_hand=problem.optimum.theta)
+    accuracy = best.accuracy if best.test_accuracy is None else best.test_accuracy
+    baseline = data.baselines[1 if data.tested else 0]
+    # Within one standard error of the baseline, any lead could be luck.
+    if baseline == 1 or accuracy > baseline + standard_error(baseline, data.tested or data.trained):
+        return
+    figures = {"accuracy": percent(accuracy), "baseline": percent(baseline)}
+    shown = (
+        Message("On test rows it is {accuracy} correct, and guessing {baseline}.", **figures)
+        if data.tested
+        else Message("It is {accuracy} correct, and guessing {baseline}.", **figures)
+    )
+    guess = null_log_likelihood(problem)
+    p = likelihood_ratio_p(problem, guess, 1)
+    facts = {"best": number(best.log_likelihood), "guess": number(guess), "accuracy": shown}
+    remedy = (Message("Let the boundary curve"), {"degree": 2}) if _curve_helps(problem) else ()
+    if p < 0.05:
+        yield Finding(
+            "hidden_by_accuracy",
+            Message("Better than guessing, though accuracy hides it."),
+            Message(
+                "The best fit lifts ℓ from {guess} to {best}, which is more than luck. {accuracy}",
+                **facts,
+            ),
+            *remedy,
+        )
+    else:
+        yield Finding(
+            "majority",
+            Message("Not clearly better than guessing."),
+            Message(
+                "The best fit’s ℓ is {best}, and the classes’ shares alone give {guess}. "
+                "{accuracy}",
+                **facts,
+            ),
+            *remedy,
+        )
+
+
+@lru_cache(maxsize=1)
+def _curve_helps(problem: Problem) -> bool:
+    """Is degree 2 clearly likelier? It is remembered, since dragging α asks again and again."""
+    size = problem.optimum.theta.size
+    if problem.spec.degree > 1 or size > 12 or len(problem.X) * size > 100_000:
+        return False
+    try:
+        curved = finish(build_problem(problem.source, problem.spec.but(degree=2), (problem,)))
+    except InputError:
+        return False
+    return likelihood_ratio_p(curved, problem.optimum.log_likelihood, len(problem.terms)) < 0.01
+
+
+def _no_optimum(run: Run) -> Iterator[Finding]:
+    spec = run.spec
+    if run.problem.optimum.found:
+        return
+    remedy = _add_penalty(run)
+    if spec.degree > 1 and not (spec.centre and spec.intercept):
+        remedy = (
+            Message("Centre the features, with an intercept"),
+            {"centre": True, "intercept": True},
+        )
+    yield Finding(
+        "no_optimum",
+        Message("The optimum could not be found."),
+        Message(
+            "The terms are so nearly alike that rounding error hides it, so no run can be said "
+            "to converge."
+        ),
+        *remedy,
+    )
+
+
+def _ending(run: Run) -> Iterator[Finding]:
+    gap = run.gaps[-1]
+    if run.status == "converged":
+        yield Finding(
+            "converged",
+            Message("This run converges."),
+            Message(
+                "By step {step:,} θ is at the optimum. There are no local optima, so no other "
+                "start can do better.",
+                step=run.length,
+            ),
+        )
+        return
+    remedy, changes = Message("Run until it converges"), dict[str, Any](stop="convergence")
+    # More of the same is no cure for noise, or for steps that shrink away.
+    if run.spec.stop == "convergence" or not run.schedule.whole or run.spec.decay != "none":
+        remedy = Message("Try Newton’s method")
+        changes = {"optimizer": "newton", "rate": None, "decay": "none", "stop": "convergence"}
+    yield Finding(
+        "unfinished",
+        Message("This run stops short of the optimum.")
+        if gap > NEAR
+        else Message("This run ends close to the optimum."),
+        Message(
+            "After {steps:,} steps the fit could still improve by {gap}.",
+            steps=run.length,
+            gap=short(max(gap, 0.0), 2),
+        ),
+        remedy,
+        changes,
+    )

@@ -1,0 +1,89 @@
+"""How good the predictions are: the confusion matrix, and the curves over every threshold."""
+
+from dataclasses import dataclass
+from math import sqrt
+
+import numpy as np
+
+from logitscope.engine.base.arrays import Floats, Indices
+
+
+def confusion(actual: Indices, predicted: Indices, classes: int) -> Indices:
+    """Counts, with a row for each actual class and a column for each predicted one."""
+    return np.bincount(actual * classes + predicted, minlength=classes**2).reshape(classes, classes)
+
+
+def standard_error(accuracy: float, rows: int) -> float:
+    return sqrt(accuracy * (1 - accuracy) / rows)
+
+
+def wilson_interval(accuracy: float, rows: int) -> tuple[float, float]:
+    """A 95% interval that, unlike ± two standard errors, has a width at 100% too."""
+    pull = 1.959964**2 / rows
+    reach = sqrt(pull * (accuracy * (1 - accuracy) + pull / 4))
+    middle = accuracy + pull / 2
+    return max((middle - reach) / (1 + pull), 0.0), min((middle + reach) / (1 + pull), 1.0)
+
+
+@dataclass(frozen=True)
+class Rates:
+    """Of one class against the rest. A rate is None where it would be 0 / 0."""
+
+    precision: float | None
+    recall: float | None
+    f1: float | None
+    false_alarms: float | None
+
+    @classmethod
+    def of(cls, matrix: Indices, positive: int = 1) -> "Rates":
+        hits = matrix[positive, positive]
+        actual, predicted = matrix[positive].sum(), matrix[:, positive].sum()
+        return cls(
+            precision=_ratio(hits, predicted),
+            recall=_ratio(hits, actual),
+            f1=_ratio(2 * hits, actual + predicted),
+            false_alarms=_ratio(predicted - hits, matrix.sum() - actual),
+        )
+
+
+def _ratio(part: float, whole: float) -> float | None:
+    return float(part / whole) if whole else None
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """The rates as the threshold falls past each distinct score, starting above them all."""
+
+    false_alarms: Floats
+    recall: Floats
+    precision: Floats
+
+    @property
+    def roc_area(self) -> float:
+        return float(np.trapezoid(self.recall, self.false_alarms))
+
+    @property
+    def average_precision(self) -> float:
+        return float(np.diff(self.recall) @ self.precision[1:])
+
+    def thinned(self, most: int = 400) -> "Sweep":
+        """Enough of the curves to draw them: every corner, or points evenly along the ROC curve."""
+        if len(self.recall) <= most:
+            return self
+        kept = np.unique(np.searchsorted(self.recall + self.false_alarms, np.linspace(0, 2, most)))
+        return Sweep(self.false_alarms[kept], self.recall[kept], self.precision[kept])
+
+
+def sweep(scores: Floats, actual: Indices) -> Sweep | None:
+    """None unless both classes are there. Tied scores cross the threshold together."""
+    if not 0 < actual.sum() < len(actual):
+        return None
+    order = np.argsort(-scores)
+    ends = np.append(np.flatnonzero(np.diff(scores[order])), len(scores) - 1)
+    hits = np.cumsum(actual[order])[ends]
+    alarms = ends + 1 - hits
+    return Sweep(
+        false_alarms=np.append(0.0, alarms / alarms[-1]),
+        recall=np.append(0.0, hits / hits[-1]),
+        precision=np.append(1.0, hits / (ends + 1)),
+    )

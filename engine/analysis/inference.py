@@ -1,0 +1,77 @@
+"""How sure the best fit is: Wald standard errors, intervals and p-values, as R's glm gives them."""
+
+from dataclasses import dataclass
+from math import erfc, sqrt
+from statistics import NormalDist
+
+import numpy as np
+
+from logitscope.engine.base.arrays import Floats
+from logitscope.engine.base.messages import Message
+from logitscope.engine.runs.problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Inference:
+    """All in the data's own units."""
+
+    theta: Floats
+    root: Floats  # the covariance is rootᵀ root
+
+    @property
+    def standard_errors(self) -> Floats:
+        return np.asarray(np.linalg.norm(self.root, axis=0))
+
+    @property
+    def intervals(self) -> tuple[Floats, Floats]:
+        reach = NormalDist().inv_cdf(0.975) * self.standard_errors
+        return self.theta - reach, self.theta + reach
+
+    @property
+    def p_values(self) -> Floats:
+        return np.array([erfc(abs(z) / sqrt(2)) for z in self.theta / self.standard_errors])
+
+    def plausible(self, count: int) -> Floats:
+        """Other θ that the data could well have given; the same ones every time."""
+        return (
+            self.theta + np.random.default_rng(0).normal(size=(count, len(self.root))) @ self.root
+        )
+
+
+def infer(problem: Problem) -> Inference | Message:
+    """The inference, or why there is none."""
+    objective, optimum = problem.objective, problem.optimum
+    if not problem.binary:
+        return Message("Standard errors are given for two classes only.")
+    if objective.penalises:
+        return Message("A penalty biases θ, so the usual standard errors and p-values do not hold.")
+    if optimum.separation:
+        return Message("The data is separable, so there is no best fit to report.")
+    if not optimum.found:
+        return Message("The optimum could not be found.")
+    # The ruler's columns are the curvature's axes, each as long as the root of its bend.
+    if not np.linalg.norm(optimum.hessian_root, axis=0).all():
+        return Message("Some terms repeat others exactly, so the best fit is not unique.")
+    root = np.linalg.inv(optimum.hessian_root) / np.sqrt(problem.data.trained)
+    unscale = problem.scaling.unscale
+    return Inference(unscale(optimum.theta), unscale(objective.standard[0].unscale(root)))
+
+
+def null_log_likelihood(problem: Problem) -> float:
+    """ℓ of the model that ignores the features and gives each class its share of the rows."""
+    counts = np.bincount(problem.data.rows.labels[problem.data.train])
+    shares = counts / counts.sum()
+    if not problem.binary and problem.spec.multiclass == "ovr":
+        shares = np.append(shares, 1 - shares)
+    shares = shares[shares > 0]
+    return float(shares @ np.log(shares))
+
+
+def likelihood_ratio_p(problem: Problem, simpler: float, simpler_terms: int) -> float:
+    """The chance that luck alone lifts the best ℓ so far above that of a model with fewer terms."""
+    from scipy.special import chdtrc  # slow to import
+
+    scores = problem.model.classes - (problem.binary or problem.spec.multiclass == "softmax")
+    extra = scores * max(len(problem.terms) - simpler_terms, 1)
+    gain = problem.data.trained * (problem.optimum.log_likelihood - simpler)
+    return float(chdtrc(extra, max(2 * gain, 0.0)))

@@ -1,0 +1,185 @@
+"""Contours of the objective over two parameters.
+
+The objective is concave, so a ray from a high point crosses each lower level just once. Contours
+are found along such rays. They come out as nested rings however narrow the valley is, where a
+square grid would break the ridge into islands that look like local optima.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from logitscope.engine.base.arrays import Floats
+from logitscope.engine.base.jobs import Job
+from logitscope.engine.model.objective import Objective
+from logitscope.engine.optim.newton import FLAT
+from logitscope.engine.optim.optimum import Optimum
+from logitscope.engine.runs.problem import Problem
+
+MAX_ROWS = 1000
+_LEVELS = 11
+_STENCIL = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)], dtype=float)
+
+Pair = tuple[int, int]  # positions in the flattened θ
+Values = Callable[[Floats], Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Contours:
+    held: Floats  # the θ that the slice passes through
+    widest_gap: float  # below the best possible value
+    rings: list[tuple[float, Floats]]  # each gap with its outline, widest first
+
+
+class Landscape:
+    """One problem's objective. With many rows it is estimated from a sample of them."""
+
+    def __init__(self, problem: Problem) -> None:
+        self.problem = problem
+
+    @cached_property
+    def _values(self) -> Values:
+        objective = self.problem.objective
+        if len(objective.X) <= MAX_ROWS:
+            return objective.value
+        rows = np.random.default_rng(0).choice(len(objective.X), MAX_ROWS, replace=False)
+        sample = replace(objective, X=objective.X[rows], y=objective.y[..., rows])
+        # Tilted and lifted to agree with all the rows at the optimum, which keeps it concave.
+        top = self.problem.optimum.theta
+        tilt = (objective.mean_gradient(top) - sample.mean_gradient(top)).ravel()
+        lift = objective.value(top) - sample.value(top)
+        return lambda at: sample.value(at) + lift + (at - top).reshape(-1, top.size) @ tilt
+
+    def contours(self, held: Floats, pair: Pair, box: Floats, fine: bool) -> Job[Contours]:
+        """Rings inside `box` (two corners), at gaps that halve from one to the next."""
+        size = box[1] - box[0]
+
+        def value_at(points: Floats) -> Floats:
+            """Points are given as shares of the box, from 0 to 1."""
+            thetas = np.tile(held.ravel(), (len(points), 1))
+            thetas[:, pair] = box[0] + points * size
+            return self._values(thetas.reshape(-1, *held.shape))
+
+        start = np.clip((held.ravel()[[*pair]] - box[0]) / size, 0, 1)
+        centre, curvature = yield from _high_point(value_at, start)
+        rays = _rays(centre, curvature, 64 if fine else 32)
+
+        def gaps_at(shares: Floats) -> Job[Floats]:
+            """The gaps at these shares of each ray."""
+            gaps = np.empty_like(shares)
+            for at, share in enumerate(shares.T):
+                gaps[:, at] = self.problem.optimum.value - value_at(centre + share[:, None] * rays)
+                yield None
+            return gaps
+
+        shares = np.tile(np.linspace(0, 1, 16 if fine else 12) ** 2.5, (len(rays), 1))
+        gaps = yield from gaps_at(shares)
+        widest = max(float(gaps.max()), 1e-12)
+        levels = 2.0 ** (np.floor(np.log2(widest)) - np.arange(_LEVELS))
+        levels = levels[levels > gaps[0, 0]]
+        if len(levels) < 4:  # a slice that is all far from the top: show its own relief
+            levels = gaps[0, 0] + (widest - gaps[0, 0]) / 2.0 ** np.arange(1, 7)
+        reach = _crossings(levels, shares, gaps)
+        if fine:  # sound again just where the rings seem to be
+            shares, gaps = (
+                np.hstack([shares, reach]),
+                np.hstack([gaps, (yield from gaps_at(reach))]),
+            )
+            reach = _crossings(levels, shares, gaps)
+        outlines = box[0] + (centre + reach.T[:, :, None] * rays) * size
+        return Contours(held, widest, list(zip(levels.tolist(), outlines, strict=True)))
+
+
+def _crossings(levels: Floats, shares: Floats, gaps: Floats) -> Floats:
+    """How far along each ray each level lies. Every ray's first gap is that of the centre."""
+    least, order = gaps[0, 0], shares.argsort(axis=1)
+    shares, gaps = (np.take_along_axis(each, order, axis=1) for each in (shares, gaps))
+    # Near a top the gap grows as a square, so its root is all but straight between samples.
+    climbs = np.sqrt(np.maximum.accumulate(np.maximum(gaps - least, 0), axis=1))
+    wanted = np.sqrt(levels - least)
+    return np.array([np.interp(wanted, *ray) for ray in zip(climbs, shares, strict=True)])
+
+
+def _high_point(value_at: Values, point: Floats) -> Job[tuple[Floats, Floats]]:
+    """About the highest point in the box, and the curvature there."""
+    nudge, curvature = 1e-4, np.eye(2)
+    for _ in range(12):
+        f = value_at(point + nudge * _STENCIL).reshape(3, 3)
+        slope = np.array([f[2, 1] - f[0, 1], f[1, 2] - f[1, 0]]) / (2 * nudge)
+        twist = (f[2, 2] - f[2, 0] - f[0, 2] + f[0, 0]) / 4
+        curvature = (
+            -np.array([[np.diff(f[:, 1], 2)[0], twist], [twist, np.diff(f[1], 2)[0]]]) / nudge**2
+        )
+        moves = np.vstack([np.linalg.pinv(curvature) @ slope, np.diag(np.sign(slope))])
+        moves /= np.maximum(np.abs(moves).max(axis=1, keepdims=True), 1)
+        tries = np.clip(point + np.multiply.outer(0.4 ** np.arange(8), moves), 0, 1).reshape(-1, 2)
+        reached = value_at(tries)
+        if reached.max() < f[1, 1] + 1e-7:
+            break
+        point = tries[reached.argmax()]
+        yield None
+    return point, curvature
+
+
+def _rays(centre: Floats, curvature: Floats, count: int) -> Floats:
+    """From the centre to the box's edge: evenly round it, and crowded along the valley."""
+    circle = _circle(count)[:-1]
+    curvatures, axes = np.linalg.eigh(curvature)
+    stretch = 1 / np.sqrt(np.maximum(curvatures, max(curvatures[-1], 1e-30) * 1e-10))
+    corners = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]) - centre
+    rays = np.vstack([circle, (circle * stretch) @ axes.T, corners[np.abs(corners).max(1) > 0]])
+    rays = rays[np.argsort(np.arctan2(rays[:, 1], rays[:, 0]))]
+    room = np.where(rays > 0, 1 - centre, centre)
+    reach = np.divide(room, np.abs(rays), out=np.full_like(rays, np.inf), where=rays != 0)
+    return np.asarray(rays * reach.min(axis=1, keepdims=True))
+
+
+def _circle(count: int) -> Floats:
+    angles = np.linspace(0, 2 * np.pi, count + 1)
+    return np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def newton_rings(problem: Problem, theta: Floats, pair: Pair) -> list[Floats]:
+    """Contours of the quadratic that matches the objective at θ, in the slice through θ."""
+    curvatures, axes, to_top = _slice_quadratic(problem.objective, theta, pair)
+    if not len(curvatures):
+        return []
+    # The outer ring passes through θ, unless that would be too small to see.
+    reach = max(float(np.linalg.norm(to_top @ np.linalg.pinv(axes) * np.sqrt(curvatures))), 0.1)
+    ring = (_circle(64) / np.sqrt(curvatures)) @ axes * reach
+    return [theta.ravel()[[*pair]] + to_top + share * ring for share in (1, 2 / 3, 1 / 3)]
+
+
+def _slice_quadratic(
+    objective: Objective, theta: Floats, pair: Pair
+) -> tuple[Floats, Floats, Floats]:
+    """Its two curvatures, their axes as rows, and the way from θ to its top. Empty if flat."""
+    scaling = objective.standard[0]
+    moves = _unit_moves(theta, pair)
+    standard = scaling.rescale(moves).reshape(2, -1)
+    size = np.linalg.norm(standard, axis=1)
+    unit = standard / size[:, None]
+    curvatures, axes = np.linalg.eigh(unit @ objective.curvature(theta) @ unit.T)
+    if curvatures[0] <= max(FLAT * curvatures[1], 1e-100):
+        return np.empty(0), np.empty(0), np.empty(0)
+    axes = axes.T / size
+    slope = objective.mean_gradient(theta).ravel()[[*pair]]
+    return curvatures, axes, (axes @ slope / curvatures) @ axes
+
+
+def offset_from_slice(optimum: Optimum, theta: Floats, pair: Pair) -> tuple[float, Floats]:
+    """How much lower the slice through θ is at the optimum's place, and the way from there to the
+    slice's own top. Both by the quadratic at the optimum."""
+    rescale = optimum.objective.standard[0].rescale
+    away = theta - optimum.theta
+    away.flat[[*pair]] = 0
+    moves = _unit_moves(theta, pair)
+    held = rescale(away).ravel() @ optimum.hessian_root
+    shift = np.linalg.lstsq((rescale(moves).reshape(2, -1) @ optimum.hessian_root).T, -held)[0]
+    return float(held @ held / 2), np.asarray(shift, dtype=float)
+
+
+def _unit_moves(theta: Floats, pair: Pair) -> Floats:
+    return np.equal.outer(pair, np.arange(theta.size)).reshape(2, *theta.shape).astype(float)

@@ -1,0 +1,136 @@
+"""Ways to lay a problem flat: where each row goes, and what the model says at each place."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from logitscope.engine.base.arrays import Floats, Indices
+from logitscope.engine.dataset.rows import Dataset
+from logitscope.engine.model.design import expand
+from logitscope.engine.runs.problem import Problem
+
+MAX_POINTS = 4000
+_FEWEST_OF_A_CLASS = 50
+
+ScoreFunction = Callable[[Problem, Floats], Floats]  # from a θ to its scores at some fixed places
+
+
+def drawn_rows(data: Dataset, most: int = MAX_POINTS) -> Indices:
+    """All the rows, or a fair sample in which no class has vanished."""
+    labels = data.rows.labels
+    if len(labels) <= most:
+        return np.arange(len(labels))
+    chance = np.maximum(most / len(labels), _FEWEST_OF_A_CLASS / np.bincount(labels).clip(1))
+    return np.flatnonzero(np.random.default_rng(0).random(len(labels)) < chance[labels])
+
+
+class FeaturePlane:
+    """Two features as the axes. Any others are held at their means, which makes it a slice."""
+
+    moves = False  # do the points move as θ changes?
+    upright = False  # is the prediction the same all the way up?
+
+    def __init__(self, data: Dataset, across: int = 0, up: int = 1) -> None:
+        self.data, self.across, self.up = data, across, up
+
+    def places(self, problem: Problem, scores: Floats, rows: Indices) -> Floats:
+        return self.data.rows.values[rows[:, None], [self.across, self.up]]
+
+    def new_places(self, problem: Problem, theta: Floats, values: Floats) -> Floats:
+        """Of rows that have no label."""
+        return values[:, [self.across, self.up]]
+
+    def values_at(self, places: Floats) -> Floats:
+        values = np.tile(self.data.means, (len(places), 1))
+        values[:, self.up] = places[:, 1]
+        values[:, self.across] = places[:, 0]
+        return values
+
+    def scores_at(self, places: Floats) -> ScoreFunction:
+        values = self.values_at(places)
+        designs: dict[tuple[object, ...], Floats] = {}
+
+        def scores(problem: Problem, theta: Floats) -> Floats:
+            key = problem.spec.degree, problem.spec.intercept, problem.origins.tobytes()
+            if key not in designs:
+                designs[key] = expand(values, problem.terms, problem.origins)
+            return np.asarray(problem.scaling.unscale(theta) @ designs[key].T)
+
+        return scores
+
+
+class CurvePlane(FeaturePlane):
+    """One feature across and probability up. Of many classes, each row rides its own curve."""
+
+    upright = True
+
+    def __init__(self, data: Dataset) -> None:
+        super().__init__(data, 0, 0)
+        self.moves = len(data.classes) > 2
+
+    def places(self, problem: Problem, scores: Floats, rows: Indices) -> Floats:
+        labels = self.data.rows.labels[rows]
+        if self.moves:
+            h = problem.model.probability(scores[:, rows])
+            return np.column_stack(
+                [self.data.rows.values[rows, 0], h[labels, np.arange(len(rows))]]
+            )
+        return np.column_stack([self.data.rows.values[rows, 0], labels])
+
+    def new_places(self, problem: Problem, theta: Floats, values: Floats) -> Floats:
+        h = problem.model.probability(theta @ problem.design(values).T)
+        return np.column_stack([values[:, 0], np.atleast_2d(h).max(axis=0)])
+
+
+class ScorePlane(FeaturePlane):
+    """The score z across, so the boundary is exact for any number of features.
+
+    Up is the direction in which the data varies most once the best fit's score is taken out.
+    It does not depend on the current θ, so points only ever slide sideways.
+    """
+
+    moves = upright = True
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.data)
+        sample = drawn_rows(problem.data, 2000)
+        self._scaling = problem.objective.standard[0]
+        X = self._scaling.apply(problem.X[sample])
+        X -= X.sum(axis=0) / max(len(X), 1)
+        w = self._scaling.rescale(problem.optimum.theta) * problem.objective.penalised
+        w /= np.linalg.norm(w) or 1.0
+        X -= np.outer(X @ w, w)
+        # Power iteration: a full decomposition of a thousand terms would be felt.
+        self._direction = np.cos(np.arange(len(w)))
+        for _ in range(40):
+            self._direction = (X @ self._direction) @ X
+            self._direction /= np.linalg.norm(self._direction) or 1.0
+
+    def places(self, problem: Problem, scores: Floats, rows: Indices) -> Floats:
+        up = self._scaling.apply(problem.X[rows]) @ self._direction
+        return np.column_stack([scores[rows], up])
+
+    def new_places(self, problem: Problem, theta: Floats, values: Floats) -> Floats:
+        X = problem.design(values)
+        return np.column_stack([X @ theta, self._scaling.apply(X) @ self._direction])
+
+    def scores_at(self, places: Floats) -> ScoreFunction:
+        return lambda problem, theta: places[:, 0]
+
+
+Plane = FeaturePlane
+
+
+def least_squares(problem: Problem) -> Floats:
+    """The θ whose score is the least-squares fit of y less 0.5, so zero on that fit's boundary."""
+    objective = problem.objective
+    scaling, X = objective.standard
+    pull = (objective.y - 0.5) @ X / max(len(X), 1)
+    fit = np.linalg.lstsq(objective.standard_moments, pull, rcond=1e-12)[0]
+    return scaling.unscale(np.asarray(fit, dtype=float))
+
+
+def line_through(problem: Problem, point: Floats, w: Floats, score: float) -> Floats:
+    """The θ of a straight boundary with the normal w and this score at this point, in own units."""
+    own = np.concatenate([[score - w @ point], w]) if problem.spec.intercept else w
+    return problem.scaling.rescale(own)

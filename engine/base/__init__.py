@@ -1,0 +1,1 @@
+"""What every layer uses: arrays, messages, jobs, numbers as text, and files."""

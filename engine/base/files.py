@@ -1,0 +1,32 @@
+"""Writing a file so that a failure or a cancel leaves what was there before."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+from uuid import uuid4
+
+from logitscope.engine.base.messages import InputError
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    path = path.resolve()
+    draft = path.parent / f".{uuid4().hex}.part"
+    try:
+        try:
+            # Many small writes would keep snatching the GIL back from the window.
+            with draft.open("xb", buffering=1 << 20) as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            if path.is_file():
+                draft.chmod(path.stat().st_mode)
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(
+            "“{name}” could not be saved: {reason}.", name=path.name, reason=error.strerror or error
+        ) from error

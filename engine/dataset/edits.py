@@ -1,0 +1,56 @@
+"""Points added, moved, relabelled and deleted, laid over a table that is never changed."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from logitscope.engine.base.messages import InputError
+from logitscope.engine.dataset.spec import Edit
+from logitscope.engine.tables.table import Column, Table, label_key
+
+
+def next_row(table: Table, edits: tuple[Edit, ...]) -> int:
+    """The row that the next new point will take."""
+    return max([len(table), *(edit.row + 1 for edit in edits)])
+
+
+def merged(edits: tuple[Edit, ...], more: Iterable[Edit]) -> tuple[Edit, ...]:
+    """One edit a row, so that dragging a point leaves one record and not hundreds."""
+    by_row = {edit.row: edit for edit in edits}
+    for edit in more:
+        old = by_row.get(edit.row, edit)
+        cells = dict(old.cells) | dict(edit.cells)
+        by_row[edit.row] = Edit(edit.row, tuple(cells.items()), edit.deleted, old.online)
+    return tuple(by_row.values())
+
+
+def edited(table: Table, edits: tuple[Edit, ...]) -> Table:
+    if not edits:
+        return table
+    length = next_row(table, edits)
+    if length > len(table) + len(edits):
+        raise InputError("An edited point belongs to no row of this table.")
+    changes: dict[str, dict[int, float | str]] = {column.name: {} for column in table.columns}
+    for edit in edits:
+        for name, value in edit.cells:
+            changes[table.column(name).name][edit.row] = value
+    columns = (_edited_column(column, changes[column.name], length) for column in table.columns)
+    return replace(table, columns=tuple(columns))
+
+
+def _edited_column(column: Column, cells: dict[int, float | str], length: int) -> Column:
+    if not cells and length == len(column.values):
+        return column
+    values = np.full(length, np.nan)
+    values[: len(column.values)] = column.values
+    positions = {label_key(level): at for at, level in enumerate(column.levels or ())}
+    for row, value in cells.items():
+        try:
+            is_number = column.levels is None
+            values[row] = float(value) if is_number else positions[label_key(str(value))]
+        except (KeyError, ValueError):
+            raise InputError(
+                "“{value}” is not a value of the column “{name}”.", value=value, name=column.name
+            ) from None
+    return replace(column, values=values)

@@ -1,0 +1,127 @@
+"""Every setting of a run. The same data and the same spec always give the same run."""
+
+from typing import Annotated, Any, Literal, TypeVar
+
+import msgspec
+from msgspec import Meta, Struct
+
+from logitscope.engine.base.messages import InputError, translatable
+from logitscope.engine.tables.table import Table
+
+MAX_DEGREE = 6
+MAX_LIMIT = 1_000_000_000
+
+Seed = Annotated[int, Meta(ge=0, lt=2**31)]
+Finite = Annotated[float, Meta(ge=-1e100, le=1e100)]
+
+
+T = TypeVar("T")
+
+
+def checked(settings: dict[str, Any], kind: type[T]) -> T:
+    """The settings as a struct, each checked against its type and range."""
+    try:
+        return msgspec.convert(settings, kind)
+    except msgspec.ValidationError as error:
+        raise InputError("A setting is out of range: {reason}.", reason=error) from error
+
+
+class Source(Struct, frozen=True):
+    """The data of a run: a table and, perhaps, a second one to test on."""
+
+    table: Table
+    test: Table | None = None
+
+
+class Edit(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A change to one row, laid over the table. A row past the table's end is a new point."""
+
+    row: Annotated[int, Meta(ge=0, lt=2**31)]
+    cells: tuple[tuple[str, Finite | str], ...] = ()
+    deleted: bool = False
+    online: bool = False  # clicked in online learning, and so worth exactly one update
+
+
+class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    # Which rows and columns.
+    target: str
+    features: tuple[str, ...]
+    positive: str | None = None  # None: every class for itself
+    negative: str | None = None  # None: all the rest
+    categorical: tuple[str, ...] = ()
+    missing: Literal["drop", "mean", "zero"] = "drop"
+    test_share: Annotated[float, Meta(ge=0, le=0.9)] = 0.0
+    split_seed: Seed = 0
+    edits: tuple[Edit, ...] = ()
+
+    # What is maximised.
+    scale: Literal["none", "standard"] = "standard"
+    intercept: bool = True
+    degree: Annotated[int, Meta(ge=1, le=MAX_DEGREE)] = 1
+    centre: bool = True  # far-off features, before their products
+    multiclass: Literal["softmax", "ovr"] = "softmax"
+    penalty: Literal["none", "l1", "l2"] = "none"
+    strength: Annotated[float, Meta(ge=0, le=1e12)] = 0.01  # λ
+
+    # How it is climbed.
+    optimizer: str = "batch"
+    knobs: tuple[tuple[str, Annotated[float, Meta(ge=0, lt=1)]], ...] = ()
+    rate: Annotated[float, Meta(gt=0, le=1e100)] | None = None  # α; None: safe for this data
+    decay: Literal["none", "root", "epoch", "mlia"] = "none"
+    gradient: Literal["mean", "sum"] = "mean"
+    order: Literal["file", "shuffle", "replace", "online"] = "shuffle"
+    batch_size: Annotated[int, Meta(ge=1, le=MAX_LIMIT)] = 10
+    start: Literal["zeros", "ones", "random", "typed"] = "zeros"
+    typed: tuple[Finite, ...] = ()  # in the data's own units, so scaling does not move it
+    seed: Seed = 0
+    stop: Literal["steps", "epochs", "convergence"] = "convergence"
+    limit: Annotated[int, Meta(ge=0, le=MAX_LIMIT)] = 1000  # steps or epochs
+
+    def but(self, **changes: Any) -> "Spec":
+        """A copy with some settings changed, each checked against its type and range."""
+        return checked(msgspec.structs.asdict(self) | changes, Spec)
+
+    def settings(self, names: tuple[str, ...]) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in names}
+
+
+_FIELDS = Spec.__struct_fields__
+DATA_SETTINGS = _FIELDS[: _FIELDS.index("scale")]
+MODEL_SETTINGS = _FIELDS[_FIELDS.index("scale") : _FIELDS.index("optimizer")]
+TRAINING_SETTINGS = _FIELDS[_FIELDS.index("optimizer") :]
+
+_PLAIN = {
+    "scale": "none",
+    "penalty": "none",
+    "intercept": True,
+    "decay": "none",
+    "gradient": "mean",
+}
+_LAB = _PLAIN | {"start": "zeros", "rate": 0.1, "limit": 1000}
+_BOOK = _PLAIN | {"start": "ones", "optimizer": "stochastic", "stop": "epochs"}
+_DECAY = _BOOK | {"order": "shuffle", "rate": 4.0, "decay": "mlia"}
+
+PRESETS: dict[str, dict[str, Any]] = {
+    "lab-batch": _LAB | {"optimizer": "batch", "stop": "steps"},
+    "lab-stochastic": _LAB | {"optimizer": "stochastic", "order": "replace", "stop": "epochs"},
+    "mlia-batch": _BOOK
+    | {"optimizer": "batch", "gradient": "sum", "rate": 0.001, "stop": "steps", "limit": 500},
+    "mlia-one-pass": _BOOK | {"order": "file", "rate": 0.01, "limit": 1},
+    "mlia-decay": _DECAY | {"limit": 150},
+    "mlia-colic": _DECAY | {"intercept": False, "limit": 1000},
+}
+
+PRESET_NOTES = {
+    "lab-batch": translatable("A common Iris lab: 1,000 batch steps at α = 0.1 from zeros."),
+    "lab-stochastic": translatable("The same lab, one randomly drawn row a step."),
+    "mlia-batch": translatable("Machine Learning in Action: 500 steps on the summed gradient."),
+    "mlia-one-pass": translatable("Machine Learning in Action: one pass, row by row."),
+    "mlia-decay": translatable("Machine Learning in Action: shuffled rows and a decaying α."),
+    "mlia-colic": translatable("Machine Learning in Action: the horse colic run, no intercept."),
+}
+
+
+def preset_of(spec: Spec) -> str | None:
+    """The preset whose values the spec has, if any."""
+    matches = (name for name, values in PRESETS.items() if spec.settings(tuple(values)) == values)
+    return next(matches, None)

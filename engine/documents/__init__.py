@@ -1,0 +1,1 @@
+"""Scenes and lessons, and their files."""

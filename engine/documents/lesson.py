@@ -1,0 +1,185 @@
+"""Lessons: TOML files whose pages each set up a scene and ask for a prediction."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import msgspec
+from msgspec import Meta, Struct
+
+from logitscope.engine.base.jobs import Job
+from logitscope.engine.base.messages import InputError, listed
+from logitscope.engine.dataset.defaults import bundled_spec, default_spec
+from logitscope.engine.dataset.spec import DATA_SETTINGS, PRESETS, Source, checked
+from logitscope.engine.documents.scene import MAX_KEPT_RUNS, Index, Scene, blank_scene
+from logitscope.engine.documents.scene_file import SUFFIX, open_scene
+from logitscope.engine.runs.problem import Problem, build_problem
+from logitscope.engine.runs.run import Run
+from logitscope.engine.tables.sources.bundled import BUNDLED, bundled_table
+from logitscope.engine.tables.sources.generated import SHAPES, Recipe, generated_table
+from logitscope.resources import FOLDER
+
+FORMAT = 1
+MAX_BYTES = 1_000_000
+BUNDLED_LESSONS = FOLDER / "lessons"
+_END = 2**53  # a cursor stops at the end of its run
+
+Text = str | Annotated[dict[str, str], Meta(min_length=1)]  # or one for each language
+Control = Literal[
+    "data", "recipe", "target", "positive", "negative", "multiclass", "rows", "missing", "test",
+    "split_seed", "across", "up", "features", "scale", "degree", "intercept", "preset",
+    "optimizer", "rate", "start", "stop", "decay", "gradient", "order", "batch_size", "knobs",
+    "penalty", "strength", "seed", "compare", "tool", "overlays", "walk", "diagnosis", "wording",
+]  # fmt: skip
+
+
+class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    preset: str | None = None
+    settings: dict[str, Any] = {}
+    compare: Annotated[list[dict[str, Any]], Meta(max_length=MAX_KEPT_RUNS)] | None = None
+    view: dict[str, Any] = {}
+    step: Index | Literal["end"] | None = None
+    play: bool = False
+
+    def applied_to(self, scene: Scene) -> Scene:
+        if self.preset is not None and self.preset not in PRESETS:
+            raise InputError("There is no preset “{name}”.", name=self.preset)
+        spec = scene.spec.but(**PRESETS.get(self.preset or "", {}) | _with_none(self.settings))
+        pins = scene.pins
+        if self.compare is not None:
+            pins = tuple(spec.but(**_with_none(each)) for each in self.compare)
+        return Scene(
+            scene.source,
+            spec,
+            tuple(pin.but(**spec.settings(DATA_SETTINGS)) for pin in pins),
+            _END if self.step == "end" else scene.step if self.step is None else self.step,
+            scene.view.but(**self.view),
+        )
+
+
+def _with_none(settings: dict[str, Any]) -> dict[str, Any]:
+    """TOML cannot say None, which means all classes, all the rest or a safe α. "" stands for it."""
+    return {name: None if value == "" else value for name, value in settings.items()}
+
+
+class Page(Setup, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    title: Text
+    text: Text
+    data: str = "iris"
+    recipe: dict[str, Any] = {}
+    controls: list[Control] = []
+    question: Text = ""
+    choices: Annotated[list[Text], Meta(max_length=6)] = []
+    answer: int = 0  # counted from 1
+    task: Text = ""  # how to find out
+    show: Setup = Setup()  # what "Show me" does
+    reveal: Text = ""
+
+    def __post_init__(self) -> None:
+        if self.choices and not 1 <= self.answer <= len(self.choices):
+            raise ValueError("`answer` must be the number of a choice, counted from 1")
+
+
+class Lesson(Struct, frozen=True, forbid_unknown_fields=True):
+    format: int
+    title: Text
+    pages: Annotated[list[Page], Meta(min_length=1, max_length=100)] = msgspec.field(name="page")
+
+
+class _Header(Struct):
+    format: int
+
+
+def in_language(text: Text, language: str) -> str:
+    if isinstance(text, str):
+        return text
+    return text.get(language) or text.get("en") or next(iter(text.values()))
+
+
+def bundled_lessons() -> list[Path]:
+    return sorted(BUNDLED_LESSONS.glob("*.toml"))
+
+
+def open_lesson(path: Path) -> Lesson:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError("“{name}” is larger than a lesson may be (1 MB).", name=path.name)
+        text = path.read_text(encoding="utf-8-sig")
+        if msgspec.toml.decode(text, type=_Header).format > FORMAT:
+            raise InputError("“{name}” was written for a newer LogitScope.", name=path.name)
+        return msgspec.toml.decode(text, type=Lesson)
+    except OSError as error:
+        raise InputError(
+            "“{name}” could not be opened: {reason}.", name=path.name, reason=error.strerror
+        ) from error
+    except UnicodeError:
+        raise InputError("“{name}” must be saved as UTF-8.", name=path.name) from None
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        # A teacher counts pages from 1, and msgspec from 0.
+        if place := re.fullmatch(r"(.*) - at `\$\.page\[(\d+)\]\.?(.*)`", str(error), re.DOTALL):
+            reason, index, key = place.groups()
+            raise _on_page(int(index), f"{key}: {reason}." if key else f"{reason}.") from error
+        raise InputError(
+            "“{name}” is not a valid lesson: {reason}.", name=path.name, reason=error
+        ) from error
+
+
+def staged(lesson: Lesson, index: int, folder: Path) -> Job[tuple[Scene, Scene]]:
+    """A page's scene before and after "Show me". Every run in them is known to start."""
+    page, known = lesson.pages[index], tuple[Problem, ...]()
+    try:
+        before = page_scene(page, folder)
+        after = page.show.applied_to(before)
+        for spec in (before.spec, *before.pins, after.spec, *after.pins):
+            known += ((yield from build_problem(before.source, spec, known)),)
+            Run(known[-1], spec)
+    except InputError as error:
+        raise _on_page(index, error.message) from error
+    return before, after
+
+
+def _on_page(index: int, reason: object) -> InputError:
+    return InputError(
+        "Page {number} of the lesson has a mistake. {reason}", number=index + 1, reason=reason
+    )
+
+
+def page_recipe(page: Page) -> Recipe | None:
+    if page.data not in SHAPES:
+        return None
+    if unknown := page.recipe.keys() - {"size", "noise", "seed"}:
+        raise InputError(
+            "A recipe has a size, a noise and a seed, but no “{name}”.", name=min(unknown)
+        )
+    return checked(page.recipe | {"shape": page.data}, Recipe)
+
+
+def page_scene(page: Page, folder: Path) -> Scene:
+    if page.data in BUNDLED:
+        scene = Scene(Source(bundled_table(page.data)), bundled_spec(page.data))
+    elif page.data == "blank":
+        scene = blank_scene()
+    elif recipe := page_recipe(page):
+        table = generated_table(recipe)
+        scene = Scene(Source(table), default_spec(table))
+    else:
+        scene = _from_file(page.data, folder)
+    return page.applied_to(scene)
+
+
+def _from_file(name: str, folder: Path) -> Scene:
+    """Only a file beside the lesson, so that a lesson from elsewhere cannot reach for others."""
+    from logitscope.engine.tables.reading import read_table
+
+    if Path(name).name != name or not name.isprintable():
+        raise InputError("A lesson’s data must be in the lesson’s own folder: “{name}”.", name=name)
+    if not Path(name).suffix:
+        raise InputError(
+            "There is no data set “{name}”. Name a file, or one of: {names}.",
+            name=name,
+            names=listed([*BUNDLED, *SHAPES, "blank"], most=20),
+        )
+    if name.casefold().endswith(SUFFIX):
+        return open_scene(folder / name)
+    table = read_table(folder / name)
+    return Scene(Source(table), default_spec(table))

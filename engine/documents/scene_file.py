@@ -1,0 +1,154 @@
+"""A scene's file, which is JSON."""
+
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from msgspec import Meta, Struct
+
+from logitscope.engine.base.arrays import Floats
+from logitscope.engine.base.files import replacing
+from logitscope.engine.base.messages import InputError
+from logitscope.engine.dataset.spec import DATA_SETTINGS, Source, Spec
+from logitscope.engine.documents.scene import MAX_KEPT_RUNS, Index, Scene, Stage
+from logitscope.engine.documents.withholding import Extras, shareable
+from logitscope.engine.tables.layout import MAX_COLUMNS
+from logitscope.engine.tables.table import Column, Role, Table
+
+SUFFIX = ".logitscope"
+FORMAT = 2
+MAX_BYTES = 2_000_000_000
+
+
+class _SavedColumn(Struct, forbid_unknown_fields=True):
+    name: str
+    role: Role
+    levels: tuple[str, ...] | None
+    values: msgspec.Raw  # a list of numbers, with null for a missing one
+
+
+class _SavedTable(Struct, forbid_unknown_fields=True):
+    name: str
+    columns: Annotated[list[_SavedColumn], Meta(min_length=1)]
+    has_header: bool = True
+    withheld: tuple[Index, ...] = ()
+    file_columns: tuple[str, ...] = ()
+
+
+class _Header(Struct):
+    logitscope: int  # the format's version
+
+
+class _SavedScene(_Header, forbid_unknown_fields=True):
+    spec: Spec
+    pins: Annotated[tuple[Spec, ...], Meta(max_length=MAX_KEPT_RUNS)]
+    step: Index
+    view: Stage
+    table: _SavedTable
+    test: _SavedTable | None
+
+
+def save_scene(path: Path, scene: Scene, extras: Extras | None = None) -> None:
+    """For handing out: it holds only what its runs use, and the extras."""
+    write_scene(path, shareable(scene, extras or Extras()))
+
+
+def write_scene(path: Path, scene: Scene) -> None:
+    """With every row and column."""
+    table, test = scene.source.table, scene.source.test
+    saved = _SavedScene(
+        logitscope=FORMAT,
+        spec=scene.spec,
+        pins=scene.pins,
+        step=scene.step,
+        view=scene.view,
+        table=_saved(table),
+        test=None if test is None else _saved(test),
+    )
+    with replacing(path) as file:
+        file.write(msgspec.json.encode(saved))
+
+
+def open_scene(path: Path) -> Scene:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError("“{name}” is larger than a scene may be (2 GB).", name=path.name)
+        content = path.read_bytes()
+        if msgspec.json.decode(content, type=_Header).logitscope > FORMAT:
+            raise InputError(
+                "“{name}” was saved by a newer LogitScope. Update to open it.", name=path.name
+            )
+        saved = msgspec.json.decode(content, type=_SavedScene)
+        if saved.logitscope < 2:
+            _upgrade_from_format_1(saved)
+        target = saved.spec.target
+        test = _restored(saved.test, target) if saved.test else None
+        source = Source(_restored(saved.table, target), test)
+    except OSError as error:
+        raise InputError(
+            "“{name}” could not be opened: {reason}.", name=path.name, reason=error.strerror
+        ) from error
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise InputError(
+            "“{name}” is damaged, or is not a scene: {reason}.", name=path.name, reason=error
+        ) from error
+    pins = tuple(pin.but(**saved.spec.settings(DATA_SETTINGS)) for pin in saved.pins)
+    return Scene(source, saved.spec, pins, saved.step, saved.view)
+
+
+def _upgrade_from_format_1(saved: _SavedScene) -> None:
+    # Its products were never centred, and its θ and λ are for the terms as they were.
+    saved.spec, *pins = (s.but(centre=s.degree == 1) for s in (saved.spec, *saved.pins))
+    saved.pins = tuple(pins)
+    if saved.test:
+        saved.test.has_header = True  # its columns were matched, and so named, on saving
+    if not saved.table.has_header:  # it kept no positions, but "Column 3" tells its own
+        names = {column.name for column in saved.table.columns}
+        places = [f"Column {number}" for number in range(1, MAX_COLUMNS + 1)]
+        if names <= {*places}:
+            last = max(map(places.index, names))
+            saved.table.file_columns = tuple(name * (name in names) for name in places[: last + 1])
+
+
+def _saved(table: Table) -> _SavedTable:
+    return _SavedTable(
+        table.name.encode(errors="replace").decode(),  # a file's name need not be Unicode
+        [_SavedColumn(c.name, c.role, c.levels, _as_json(c.values)) for c in table.columns],
+        table.has_header,
+        table.withheld,
+        table.file_columns,
+    )
+
+
+def _as_json(values: Floats) -> msgspec.Raw:
+    """A block at a time, so that a window gets its turn in between. msgspec writes NaN as null."""
+    blocks = np.array_split(values, len(values) // 50_000 + 1)
+    return msgspec.Raw(b"[%b]" % b",".join(msgspec.json.encode(b.tolist())[1:-1] for b in blocks))
+
+
+def _restored(saved: _SavedTable, target: str) -> Table:
+    read = msgspec.json.Decoder(list[float | None]).decode
+    columns = [
+        Column(c.name, np.array(read(c.values), float), c.levels, c.role) for c in saved.columns
+    ]
+    if len({len(column.values) for column in columns}) > 1:
+        raise ValueError("its columns differ in length")
+    if len({column.name.casefold() for column in columns}) < len(columns):
+        raise ValueError("two columns share a name")
+    if max(saved.withheld, default=-1) >= len(columns[0].values):
+        raise ValueError("it leaves out a row that it does not have")
+    if saved.file_columns and [*filter(None, saved.file_columns)] != [c.name for c in columns]:
+        raise ValueError("its columns are not those of its file")
+    for column in columns:
+        known = column.values[~np.isnan(column.values)]
+        if column.levels is not None and not np.isin(known, range(len(column.levels))).all():
+            raise ValueError(f"{column.name!r} has a value that is none of its levels")
+    return Table(
+        saved.name,
+        tuple(columns),
+        target,
+        saved.has_header,
+        withheld=saved.withheld,
+        file_columns=saved.file_columns,
+    )

@@ -1,0 +1,1 @@
+"""Runs as scripts, pictures and tables."""

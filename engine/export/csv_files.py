@@ -1,0 +1,82 @@
+"""Predictions and histories as CSV files."""
+
+import csv
+import re
+from codecs import getwriter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from logitscope.engine.analysis.predictions import Predictions
+from logitscope.engine.base.arrays import Indices
+from logitscope.engine.base.files import replacing
+from logitscope.engine.base.jobs import Job
+from logitscope.engine.runs.run import Run
+
+_ROWS_AT_A_TIME = 200
+_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+
+
+def write_predictions(path: Path, predictions: Predictions, order: Indices) -> Job[None]:
+    problem = predictions.snapshot.problem
+    data, actual = problem.data, predictions.actual
+    chance = f"P({data.classes[1]})" if problem.binary else "P(predicted)"
+    header = ["row", *data.names, "z", chance, "predicted"]
+
+    def line(at: int) -> list[object]:
+        predicted = predictions.predicted[at]
+        cells = [int(predictions.numbers[at]) + 1, *predictions.values[at].tolist()]
+        cells += [float(predictions.z[at]), float(predictions.probability[at]), names[predicted]]
+        if actual is not None:
+            verdict = "right" if predicted == actual[at] else "wrong"
+            cells += [names[actual[at]], verdict, "train" if at < data.trained else "test"]
+        return cells
+
+    names = [as_text(name) for name in data.classes]
+    header += [] if actual is None else ["actual", "result", "set"]
+    yield from _write_csv(path, header, map(line, order), len(order))
+
+
+def write_history(path: Path, run: Run) -> Job[None]:
+    """Every step computed so far, with θ in the data's own units."""
+    problem, length = run.problem, run.length
+    classes = [""] if problem.binary else [f" [{name}]" for name in problem.data.classes]
+    header = ["step", "epoch", "rate", "log_likelihood"]
+    header += ["test_log_likelihood"] * bool(problem.data.tested)
+    header += [f"theta {name}{of}" for of in classes for name in problem.names]
+    objectives = [problem.objective, problem.test_objective][: 1 + bool(problem.data.tested)]
+    at_a_time = 1 + 50_000 // (1 + len(problem.X))  # each step's ℓ takes all the rows
+
+    def lines() -> Iterable[list[object]]:
+        for steps in run.history.in_blocks(length, min(4 * at_a_time, 256)):
+            thetas = np.array([step.theta for step in steps])
+            epochs = run.schedule.epochs(np.array([step.number for step in steps]))
+            likelihoods = [objective.log_likelihood(thetas) for objective in objectives]
+            own = problem.scaling.unscale(thetas).reshape(len(steps), -1)
+            figures = np.column_stack([epochs, [s.rate for s in steps], *likelihoods, own])
+            yield from ([s.number, *row] for s, row in zip(steps, figures.tolist(), strict=True))
+
+    yield from _write_csv(path, header, lines(), length + 1, every=at_a_time)
+
+
+def as_text(text: str) -> str:
+    """A spreadsheet would run a cell that starts like a formula; an apostrophe keeps it text."""
+    return f"'{text}" if re.match(r"\s*[=@+-]", text) and not _NUMBER.fullmatch(text) else text
+
+
+def _write_csv(
+    path: Path,
+    header: list[str],
+    lines: Iterable[Sequence[object]],
+    count: int,
+    every: int = _ROWS_AT_A_TIME,
+) -> Job[None]:
+    with replacing(path) as file:
+        # The byte-order mark is what tells Excel that this is UTF-8.
+        writer = csv.writer(getwriter("utf-8-sig")(file))
+        writer.writerow(map(as_text, header))
+        for done, line in enumerate(lines):
+            writer.writerow(line)
+            if done % every == 0:
+                yield done / count

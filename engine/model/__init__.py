@@ -1,0 +1,1 @@
+"""The mathematics. Start with logistic.py."""

@@ -1,0 +1,126 @@
+"""The columns of X: an intercept, the features and their products, standardised on request."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from math import comb
+
+import numpy as np
+
+from logitscope.engine.base.arrays import Floats
+from logitscope.engine.base.formatting import short
+from logitscope.engine.base.messages import InputError
+
+Term = tuple[int, ...]  # the features multiplied together; none makes the intercept
+
+MAX_TERMS = 1000
+MAX_CELLS = 200_000_000
+_NO_SPREAD = 1e-100  # dividing by less could overflow
+
+
+def check_size(rows: int, terms: int) -> None:
+    if terms > MAX_TERMS:
+        raise InputError(
+            "That makes {terms:,} terms; the limit is {limit:,}. Use fewer columns, fewer "
+            "categories or a lower degree.",
+            terms=terms,
+            limit=MAX_TERMS,
+        )
+    if rows * terms > MAX_CELLS:
+        raise InputError(
+            "{rows:,} rows of {terms:,} terms pass the limit of {limit:,} numbers.",
+            rows=rows,
+            terms=terms,
+            limit=MAX_CELLS,
+        )
+
+
+def polynomial_terms(numeric: list[bool], degree: int, intercept: bool, rows: int) -> list[Term]:
+    """Indicators enter as they are, since a power of 0 or 1 is nothing new."""
+    numbers = [j for j, is_number in enumerate(numeric) if is_number]
+    check_size(rows, comb(len(numbers) + degree, degree) - 1 + len(numeric) - len(numbers))
+    terms: list[Term] = [()] if intercept else []
+    terms += [(j,) for j in range(len(numeric))]
+    for power in range(2, degree + 1):
+        terms += combinations_with_replacement(numbers, power)
+    return terms
+
+
+def term_name(term: Term, names: list[str], origins: Floats) -> str:
+    def factor(j: int, power: int) -> str:
+        name = centred_name(names[j], origins[j]) if origins[j] else names[j]
+        name = f"({name})" if origins[j] and len(term) > 1 else name
+        return name + ("⁰¹²³⁴⁵⁶"[power] if power > 1 else "")
+
+    return " · ".join(factor(*each) for each in Counter(term).items()) or "intercept"
+
+
+def centred_name(name: str, origin: float) -> str:
+    return f"{name} {'−' if origin > 0 else '+'} {short(abs(origin), 15)}"
+
+
+def expand(values: Floats, terms: list[Term], origins: Floats) -> Floats:
+    """Column by column in memory, which makes both θXᵀ and (y − h)X fast."""
+    degree = len(terms[-1])
+    if degree > 1 and np.abs(values).max(initial=0) > 1e120 ** (1 / degree):
+        raise InputError("At degree {degree} the terms grow too large to work with.", degree=degree)
+    centred = values - origins if origins.any() else values
+    X = np.ones((len(values), len(terms)), order="F")
+    for column, term in zip(X.T, terms, strict=True):
+        for j in term:
+            column *= centred[:, j]
+    return X
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """x′ = (x − centre) / spread, term by term. The intercept, first in θ, undoes the centres."""
+
+    centre: Floats
+    spread: Floats
+
+    @classmethod
+    def none(cls, terms: int) -> "Scaling":
+        return cls(np.zeros(terms), np.ones(terms))
+
+    @classmethod
+    def standard(cls, X: Floats, intercept: bool) -> "Scaling":
+        """Mean 0 and standard deviation 1 or, with no intercept to centre by, mean square 1."""
+        if not len(X):
+            return cls.none(X.shape[1])
+        centre = np.zeros(X.shape[1])
+        if intercept:
+            constant = X.min(axis=0) == X.max(axis=0)  # whose mean may be off by a rounding error
+            centre = np.where(constant, X[0], X.mean(axis=0))
+            centre[0] = 0.0
+        spread = np.sqrt(
+            [np.mean((x - middle) ** 2) for x, middle in zip(X.T, centre, strict=True)]
+        )
+        return cls(centre, np.where(spread > _NO_SPREAD, spread, 1.0))
+
+    def despite_outliers(self, X: Floats, intercept: bool) -> "Scaling":
+        """One wild value, such as 999999999 for "unknown", would squeeze the rest to a point."""
+        if len(X) < 8:
+            return self
+        low, middle, high = np.quantile(X[:: len(X) // 500 + 1], [0.1, 0.5, 0.9], axis=0)
+        bulk = high - low if intercept else np.maximum(np.abs(low), np.abs(high))
+        wild = (bulk > 1e-100) & (self.spread > 1e3 * bulk)
+        return Scaling(
+            np.where(wild, middle * intercept, self.centre), np.where(wild, bulk, self.spread)
+        )
+
+    def apply(self, X: Floats) -> Floats:
+        scaled = X - self.centre
+        scaled /= self.spread
+        return scaled
+
+    def unscale(self, theta: Floats) -> Floats:
+        """The θ that gives the same scores on the unscaled terms."""
+        own = theta / self.spread
+        own[..., 0] -= own @ self.centre
+        return own
+
+    def rescale(self, own: Floats) -> Floats:
+        theta = own * self.spread
+        theta[..., 0] += own @ self.centre
+        return theta

@@ -1,0 +1,1 @@
+"""Climbing the objective: the update rules, the training loop and the optimum."""

@@ -1,0 +1,60 @@
+"""Every step of a run, in bounded memory: some are kept and the rest replayed from them."""
+
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
+
+import numpy as np
+
+from logitscope.engine.optim.training import Step
+
+_BUDGET = 24_000_000  # bytes
+_STEP_OVERHEAD = 1000  # bytes of Python objects round a step's arrays, at most
+
+
+class History:
+    """One thread may extend it while others read."""
+
+    def __init__(
+        self, first: Step, steps_after: Callable[[Step], Iterator[Step]], budget: int = _BUDGET
+    ) -> None:
+        self._steps_after = steps_after
+        self._capacity = max(budget // (_STEP_OVERHEAD + 6 * first.theta.nbytes), 8)
+        self._kept = 1, [first]  # every so-manyth step; swapped as one, for the readers' sake
+        self._future = steps_after(first)
+        self._latest = first
+
+    @property
+    def length(self) -> int:
+        return self._latest.number
+
+    def extend(self, to: int) -> None:
+        with np.errstate(all="ignore"):  # an overflow is the run's to report, as "diverged"
+            while self.length < to:
+                stride, kept = self._kept
+                step = self._latest
+                for step in islice(self._future, min(to - self.length, self._capacity)):
+                    if step.number % stride == 0:
+                        kept.append(step)
+                self._latest = step
+                if len(kept) > self._capacity:
+                    self._kept = 2 * stride, kept[::2]
+
+    def __getitem__(self, number: int) -> Step:
+        if not 0 <= number <= self.length:
+            raise IndexError(number)
+        (stride, kept), latest = self._kept, self._latest
+        step = latest if latest.number == number else kept[number // stride]
+        if step.number == number:
+            return step
+        with np.errstate(all="ignore"):
+            return next(islice(self._steps_after(step), number - step.number - 1, None))
+
+    def in_blocks(self, last: int, size: int) -> Iterator[list[Step]]:
+        """Steps 0 to `last`, replayed once, a list at a time."""
+        steps = islice(chain([self[0]], self._steps_after(self[0])), last + 1)
+        while True:
+            with np.errstate(all="ignore"):
+                block = list(islice(steps, size))
+            if not block:
+                return
+            yield block

@@ -1,0 +1,130 @@
+"""Which rows each step sees, and at what α. Both follow from the step's number and the seed."""
+
+from collections.abc import Iterator
+from itertools import chain, count, repeat
+
+import numpy as np
+
+from logitscope.engine.base.arrays import Floats, Indices
+from logitscope.engine.dataset.spec import Spec
+from logitscope.engine.model.objective import Objective
+from logitscope.engine.optim.rules import Optimizer
+from logitscope.engine.optim.training import RowBatch
+
+MLIA_FLOOR = 0.0001  # the book's α never decays below this
+_DRAW = 4096  # rows drawn from one random generator, rounded to whole epochs
+_AHEAD = 512  # steps prepared at a time
+
+
+class Schedule:
+    """Updates count from 0: update k leads from step k to step k + 1."""
+
+    def __init__(self, optimizer: Optimizer, spec: Spec, online: Indices) -> None:
+        self.objective: Objective = optimizer.objective
+        self.spec = spec
+        self.m = max(len(self.objective.X), 1)
+        self.whole = optimizer.rows == "all"
+        self.size = {"all": self.m, "some": min(spec.batch_size, self.m), "one": 1}[optimizer.rows]
+        self.per_epoch = -(-self.m // self.size)
+        # H⁻¹g is the same for a summed gradient as for the mean.
+        self.summed = spec.gradient == "sum" and not optimizer.follows_curvature
+        self.online = online if spec.order == "online" and optimizer.rows == "one" else None
+        self.safe_rate = _two_digits(optimizer.safe_rate(self.size, self.summed))
+        self.rate = spec.rate or self.safe_rate
+        self.epochs_per_draw = max(_DRAW // self.m, 1)
+        self._last_draw: tuple[int, Indices] = (-1, online)
+
+    @property
+    def has_unsafe_floor(self) -> bool:
+        return self.spec.decay == "mlia" and self.safe_rate < MLIA_FLOOR
+
+    @property
+    def is_safe(self) -> bool:
+        return self.rate <= self.safe_rate and not self.has_unsafe_floor
+
+    def epochs(self, steps: Floats | Indices | int) -> Floats:
+        whole, rest = np.divmod(steps, self.per_epoch)
+        return np.asarray(whole + rest * self.size / self.m)
+
+    def steps_in(self, epochs: float) -> int:
+        """The most steps that fit in so many epochs."""
+        whole, rest = divmod(epochs + 1e-9, 1)
+        return int(whole) * self.per_epoch + int(rest * self.m / self.size)
+
+    def rates_of(self, updates: Indices) -> Floats:
+        epoch, i = np.divmod(updates, self.per_epoch)
+        match self.spec.decay:
+            case "root":
+                return np.asarray(self.rate / np.sqrt(1 + epoch))
+            case "epoch":
+                return np.asarray(self.rate / (1 + epoch))
+            case "mlia":
+                return np.asarray(self.rate / (1 + epoch + i) + MLIA_FLOOR)
+        return np.full(len(updates), self.rate)
+
+    def rates(self, start: int) -> Iterator[float]:
+        blocks = (np.arange(first, first + _AHEAD) for first in count(start, _AHEAD))
+        return chain.from_iterable(self.rates_of(block).tolist() for block in blocks)
+
+    def next_rows(self, update: int, many: int) -> Indices:
+        """Of a run that sees one row a step: the rows of so many updates, from this one on."""
+        rows = self._rows_from(update)[:many]
+        return (
+            rows
+            if len(rows) == many
+            else np.append(rows, self.next_rows(update + len(rows), many - len(rows)))
+        )
+
+    def rows(self, update: int) -> Indices:
+        """The training rows that an update sees."""
+        if self.whole:
+            return np.arange(len(self.objective.X))
+        return self._rows_from(update)[: self._size_of(update)]
+
+    def batches(self, start: int) -> Iterator[RowBatch]:
+        X, y = self.objective.X, self.objective.y
+        if self.whole:
+            yield from repeat((X, y, self._weight(self.m)))
+        update = start
+        while len(rows := self._rows_from(update)):
+            if self.size == 1 and y.ndim == 1:  # a bare row and a number are much the quickest
+                rows = rows[:_AHEAD]
+                yield from zip(np.ascontiguousarray(X[rows]), y[rows].tolist(), repeat(1.0))
+                update += len(rows)
+            else:
+                rows = rows[: self._size_of(update)]
+                yield X[rows], y[..., rows], self._weight(len(rows))
+                update += 1
+
+    def _weight(self, rows: int) -> float:
+        return 1.0 if self.summed else 1 / rows
+
+    def _size_of(self, update: int) -> int:
+        """An epoch's last batch takes the rows that are left."""
+        return min(self.size, self.m - update % self.per_epoch * self.size)
+
+    def _rows_from(self, update: int) -> Indices:
+        """The rows in the order of their visits, from this update to the end of its draw."""
+        if self.online is not None:
+            return self.online[update:]
+        epoch, i = divmod(update, self.per_epoch)
+        number, within = divmod(epoch, self.epochs_per_draw)
+        last, rows = self._last_draw
+        if last != number:
+            rows = self._draw(number)
+            self._last_draw = number, rows
+        return rows[within * self.m + i * self.size :]
+
+    def _draw(self, number: int) -> Indices:
+        """Each draw has its own generator, so a replay needs no random state."""
+        random = np.random.default_rng([self.spec.seed, 1, number])
+        rows = np.tile(np.arange(self.m), (self.epochs_per_draw, 1))
+        if self.spec.order == "replace":
+            return random.integers(self.m, size=rows.size, dtype=np.intp)
+        return (rows if self.spec.order == "file" else random.permuted(rows, axis=1)).ravel()
+
+
+def _two_digits(rate: float) -> float:
+    """Rounded down, so that it stays safe and is exactly the α on the screen."""
+    mantissa, exponent = f"{rate:.9e}".split("e")
+    return float(f"{mantissa[:3]}e{exponent}")

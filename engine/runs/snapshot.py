@@ -1,0 +1,90 @@
+"""Everything that is shown about one θ, worked out on all the rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from logitscope.engine.base.arrays import Flags, Floats, Indices
+from logitscope.engine.dataset.rows import share
+from logitscope.engine.optim.training import Step
+from logitscope.engine.runs.problem import Problem
+from logitscope.engine.runs.run import Run
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    run: Run
+    step: Step
+    before: Step | None  # the step before, unless this is the start or a θ set by hand
+    theta: Floats
+    threshold: float
+    scores: Floats  # z for training rows, then test rows
+    predicted: Indices
+    right: Flags
+    log_likelihood: float
+    gradient: Floats  # of the objective here, over all the rows
+    change: float | None  # in ℓ since the step before; for a θ set by hand, since this step
+
+    @property
+    def problem(self) -> Problem:
+        return self.run.problem
+
+    @property
+    def by_hand(self) -> bool:
+        return self.theta is not self.step.theta
+
+    @property
+    def own_theta(self) -> Floats:
+        """θ in the data's own units."""
+        return self.problem.scaling.unscale(self.theta)
+
+    @property
+    def value(self) -> float:
+        """ℓ less the penalty."""
+        return self.log_likelihood - float(self.problem.objective.penalty(self.theta))
+
+    @property
+    def test_log_likelihood(self) -> float:
+        return float(self.problem.test_objective.log_likelihood(self.theta))
+
+    @property
+    def accuracy(self) -> float:
+        return share(self.right[self.problem.data.train])
+
+    @property
+    def test_accuracy(self) -> float | None:
+        data = self.problem.data
+        return share(self.right[data.test]) if data.tested else None
+
+    def score_range(self, rows: Indices) -> tuple[float, float]:
+        """Room for these rows' scores both now and at the run's end, so an axis can hold still."""
+        last = self.run.trace.thetas[-1] @ self.problem.X[rows].T
+        both = np.concatenate([self.scores[rows], last * (self.run.status != "diverged"), [-4, 4]])
+        return float(both.min()), float(both.max())
+
+
+def take_snapshot(
+    run: Run, number: int, threshold: float = 0.5, by_hand: Floats | None = None
+) -> Snapshot:
+    problem, step = run.problem, run.history[number]
+    before = run.history[number - 1] if number and by_hand is None else None
+    theta = step.theta if by_hand is None else by_hand
+    scores = theta @ problem.X.T
+    predicted = problem.model.predict(scores, threshold)
+    likelihood = float(problem.objective.log_likelihood(theta))
+    compared = step if by_hand is not None else before
+    return Snapshot(
+        run=run,
+        step=step,
+        before=before,
+        theta=theta,
+        threshold=threshold,
+        scores=scores,
+        predicted=predicted,
+        right=predicted == problem.data.rows.labels,
+        log_likelihood=likelihood,
+        gradient=problem.objective.slope(theta),
+        change=likelihood - float(problem.objective.log_likelihood(compared.theta))
+        if compared
+        else None,
+    )

@@ -1,0 +1,130 @@
+"""Text in which a separator parts the cells. pandas reads the bulk, and `csv` the first rows."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import islice
+
+import numpy as np
+
+from logitscope.engine.base.messages import InputError
+from logitscope.engine.tables.formats.table_file import Block, TableFile, guess_encoding, text_cells
+from logitscope.engine.tables.layout import SEPARATORS, SPACES, Layout
+from logitscope.engine.tables.parsing.cells import MISSING
+from logitscope.engine.tables.parsing.guessing import guess_decimal, guess_start, separator_score
+
+_CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
+_OTHER_FORMAT = re.compile(r'\s*(\{\s*"|\[\s*[\[{]|<\?xml|<!doctype|<html|%PDF|\{\\rtf)', re.I)
+_SEPARATOR_LINE = re.compile(r'"?sep=([\t -!#-~])"?\1*[\r\n]', re.I)
+
+
+class Delimited(TableFile):
+    parts = ("encoding", "separator", "decimal", "skip", "header", "row_names")
+
+    def guess(self, **given: str) -> Layout:
+        layout = Layout(encoding=given.get("encoding") or guess_encoding(self.data))
+        opening = self.data[:4096].decode(layout.encoding, errors="ignore").removeprefix("\ufeff")
+        if len(_CONTROL_CHARACTER.findall(opening)) > len(opening) / 20:
+            raise InputError("The file is neither a workbook nor text in a known encoding.")
+        if _OTHER_FORMAT.match(opening):
+            raise InputError("The file is JSON, HTML or a document. Save its table as CSV.")
+        declared = _SEPARATOR_LINE.match(opening)
+        separator = given.get("separator") or (declared[1] if declared else self._separator(layout))
+        layout = replace(layout, separator=separator)
+        head = self.head(layout)
+        layout = guess_start(head, layout)
+        cells = text_cells(head[layout.skip + layout.header :])
+        return replace(layout, decimal=guess_decimal(cells, separator))
+
+    def rows(self, layout: Layout) -> Iterator[list[str]]:
+        return _split(self._stream(layout), layout)
+
+    def blocks(self, layout: Layout, width: int, size: int) -> Iterator[tuple[float, Block]]:
+        import pandas as pd  # half a second that the first launch should not pay
+
+        stream = self._stream(layout)
+        above = len(list(islice(_split(stream, layout), layout.skip + layout.header)))
+        try:
+            with pd.read_csv(
+                stream,
+                sep=r"\s+" if layout.separator == SPACES else layout.separator,
+                decimal=layout.decimal,
+                header=None,
+                # One column to spare catches a trailing separator, or a cell too many.
+                names=range(max(width, self._widest_row(layout)) + 1),
+                index_col=False,
+                skipinitialspace=True,
+                skip_blank_lines=False,
+                na_values=list(MISSING),
+                keep_default_na=False,
+                chunksize=size,
+                low_memory=False,
+            ) as frames:
+                for frame in frames:
+                    progress = stream.buffer.tell() / len(self.data)
+                    yield progress, [np.asarray(column) for _, column in frame.items()]
+        except UnicodeError:
+            raise _wrong_encoding(layout) from None
+        except pd.errors.ParserError as error:
+            raise _explain(str(error), above, width) from None
+
+    def _stream(self, layout: Layout) -> "io.TextIOWrapper[io.BytesIO]":
+        encoding = "utf_8_sig" if layout.encoding == "utf_8" else layout.encoding
+        return io.TextIOWrapper(io.BytesIO(self.data), encoding)
+
+    def _separator(self, layout: Layout) -> str:
+        scores = {
+            separator: separator_score(self.head(replace(layout, separator=separator)), separator)
+            for separator in SEPARATORS
+        }
+        best = max(scores, key=scores.__getitem__)
+        return best if scores[best] else "\t"  # one column, whose cells may hold commas
+
+    def _widest_row(self, layout: Layout) -> int:
+        """Among the first and the last rows, where remarks with commas in them are found."""
+        tail = self.data[-2048:].decode(layout.encoding, errors="ignore").splitlines()
+        return max(map(len, [*self.head(layout), *_split(tail, layout)]), default=0)
+
+
+def too_many_cells(row: int, width: int) -> InputError:
+    return InputError(
+        "Row {row} has more values than the table's {width} columns. "
+        "Name every column, and put quotes round a value that holds the separator.",
+        row=row,
+        width=width,
+    )
+
+
+def _split(lines: Iterable[str], layout: Layout) -> Iterator[list[str]]:
+    if layout.separator == SPACES:
+        lines = (line.replace("\t", " ").strip(" \n") for line in lines)
+    reader = csv.reader(lines, delimiter=layout.separator, skipinitialspace=True)
+    try:
+        yield from reader
+    except UnicodeError:
+        raise _wrong_encoding(layout) from None
+    except csv.Error:
+        raise InputError(
+            "Line {line} ends a cell that is too long. Is a quotation mark left open above it?",
+            line=reader.line_num,
+        ) from None
+
+
+def _wrong_encoding(layout: Layout) -> InputError:
+    return InputError(
+        "The file is not {encoding} text. Choose another encoding.",
+        encoding=layout.encoding.replace("_", "-").upper(),
+    )
+
+
+def _explain(complaint: str, above: int, width: int) -> InputError:
+    if found := re.search(r"fields in line (\d+)", complaint):
+        return too_many_cells(above + int(found[1]), width)
+    if found := re.search(r"EOF inside string starting at row (\d+)", complaint):
+        return InputError(
+            "Row {row} opens a quotation mark that is never closed. Close it or remove it.",
+            row=above + int(found[1]) + 1,
+        )
+    return InputError("The file cannot be read as a table: {cause}", cause=complaint.strip())

@@ -1,0 +1,1 @@
+"""The language, the theme, the preferences and the worker threads."""

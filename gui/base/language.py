@@ -1,0 +1,51 @@
+"""The interface's language. English is the source; other languages are gettext catalogues."""
+
+from PySide6.QtCore import QCoreApplication, QLibraryInfo, QLocale, QTranslator
+
+from logitscope.engine.base.messages import Message
+from logitscope.resources import FOLDER
+
+LANGUAGES = {"en": "English", "zh_CN": "简体中文"}
+
+_language = "en"
+_catalogue: dict[str, str] = {}
+
+
+def current_language() -> str:
+    return _language
+
+
+def system_language() -> str:
+    preferred = QLocale.system().uiLanguages()
+    return "zh_CN" if preferred and preferred[0].startswith("zh") else "en"
+
+
+def use_language(language: str) -> None:
+    global _language
+    _language = language
+    _catalogue.clear()
+    _use_qts_own(language)
+    if language != "en":
+        import polib
+
+        entries = polib.pofile(str(FOLDER / "translations" / f"{language}.po"))
+        _catalogue.update((entry.msgid, entry.msgstr) for entry in entries.translated_entries())
+
+
+def _use_qts_own(language: str) -> None:
+    """For the file dialogs and the text fields' menus."""
+    if application := QCoreApplication.instance():
+        translator = application.findChild(QTranslator) or QTranslator(application)
+        application.removeTranslator(translator)
+        folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)
+        if language != "en" and translator.load(f"qtbase_{language}", folder):
+            application.installTranslator(translator)
+
+
+def tr(template: str, /, **values: object) -> str:
+    """Translate, then fill in. The template must be a literal, or one marked `translatable`."""
+    return _catalogue.get(template, template).format(**values)
+
+
+def tr_message(message: Message) -> str:
+    return message.render(lambda template: _catalogue.get(template, template))

@@ -1,0 +1,1 @@
+"""What the window does for the user: opening, saving, exporting and telling."""

@@ -1,0 +1,91 @@
+"""Taking things out of the window: pictures, animations, tables and code."""
+
+from PySide6.QtGui import QGuiApplication, QImage
+
+from logitscope.engine.analysis.predictions import Predictions
+from logitscope.engine.base.arrays import Indices
+from logitscope.engine.base.jobs import job_of
+from logitscope.engine.export.csv_files import write_history, write_predictions
+from logitscope.engine.export.images import write_bytes, write_gif, write_png
+from logitscope.engine.export.python_script import MAX_INLINE, python_script, save_rows
+from logitscope.gui.base.language import tr
+from logitscope.gui.services.notices import Notices
+from logitscope.gui.services.pictures import Sheet, Subject, image_of, pixels_of
+from logitscope.gui.services.prompts import Prompts
+from logitscope.gui.services.recording import GifRecorder
+from logitscope.gui.views.view import View
+
+
+class Exporter:
+    def __init__(self, notices: Notices, prompts: Prompts) -> None:
+        self.session, self.notices, self.prompts = notices.session, notices, prompts
+        self.recorder = GifRecorder(notices)
+
+    def png(self, subject: Subject) -> None:
+        if path := self.prompts.file_to_save(tr("Save as PNG"), "logitscope.png"):
+            self.notices.save(path, write_png(path, pixels_of(self._image(subject))))
+
+    def copy_picture(self, subject: Subject) -> None:
+        QGuiApplication.clipboard().setImage(self._image(subject))
+        self.notices.say(tr("The picture is on the clipboard."), briefly=True)
+
+    def svg(self, views: list[View]) -> None:
+        if path := self.prompts.file_to_save(tr("Save as SVG"), "logitscope.svg"):
+            self.notices.save(path, write_bytes(path, Sheet(self.session, views).svg()))
+
+    def history(self) -> None:
+        if self._ready() and (
+            path := self.prompts.file_to_save(tr("Save the history"), "history.csv")
+        ):
+            self.notices.save(path, write_history(path, self.session.run))
+
+    def predictions(self, table: Predictions, order: Indices) -> None:
+        if path := self.prompts.file_to_save(tr("Save the predictions"), "predictions.csv"):
+            self.notices.save(path, write_predictions(path, table, order))
+
+    def copy_python(self) -> None:
+        run = self.session.run
+
+        def copy(rows_file: str | None) -> None:
+            QGuiApplication.clipboard().setText(python_script(run, rows_file))
+            where = tr("Run it in the folder of “{name}”.", name=rows_file) if rows_file else ""
+            self.notices.say(
+                f"{tr('The script is on the clipboard. It needs only NumPy.')} {where}",
+                briefly=not where,
+            )
+
+        if not self._ready():
+            return
+        if run.problem.data.rows.values.size <= MAX_INLINE:
+            copy(None)
+        elif path := self.prompts.file_to_save(
+            tr("Too many rows for a script: save them beside it"), "rows.npy"
+        ):
+            self.notices.save(path, job_of(save_rows, path, run), lambda: copy(path.name))
+
+    def gif(self, subject: Subject) -> None:
+        if self._ready() and (
+            path := self.prompts.file_to_save(tr("Save as GIF"), "logitscope.gif")
+        ):
+            self.recorder.record(
+                subject, lambda frames: self.notices.save(path, write_gif(path, frames))
+            )
+
+    def _ready(self) -> bool:
+        session = self.session
+        if not session.problem.data.trained:
+            self.notices.say(tr("Add some points first."), briefly=True)
+        elif (
+            session.forming
+            or session.run is not session.comparison.runs[0]
+            or not session.comparison.finished
+        ):
+            self.notices.say(
+                tr("The run is still being computed. Try again when it has ended."), briefly=True
+            )
+        else:
+            return True
+        return False
+
+    def _image(self, subject: Subject) -> QImage:
+        return image_of(self.session, subject, max(2.0, self.prompts.window.devicePixelRatioF()))

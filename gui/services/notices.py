@@ -1,0 +1,197 @@
+"""Messages and progress, floating over the window so that nothing moves and nothing is blocked."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+
+from logitscope.engine.base.jobs import Job
+from logitscope.engine.base.messages import InputError
+from logitscope.gui.base.language import tr, tr_message
+from logitscope.gui.state.session import Session
+from logitscope.gui.widgets.parts import across, button, down, label, literal, styled
+
+T = TypeVar("T")
+Offer = tuple[str, Callable[[], object]]
+
+
+@dataclass(frozen=True)
+class _Notice:
+    text: str
+    offer: Offer | None = None
+    cancel: Callable[[], object] | None = None  # of a task that is under way
+
+
+class Notices(QFrame):
+    """The newest is on show. When it goes, the one before comes back."""
+
+    def __init__(self, session: Session, window: QWidget) -> None:
+        super().__init__(window)
+        self.session, self._window = session, window
+        self._notices: dict[str, _Notice] = {}  # by kind, or by the name of a task
+        self._floor = window
+        self.text = label(wrap=True)
+        self.bar = QProgressBar(textVisible=False)
+        self.action = button("", "", self._act, "link")
+        self.closer = button("", "", self._close, "quiet")
+        row = across(self.text, self.action, self.closer, spacing=14)
+        row.setStretch(0, 1)
+        self.setLayout(down(row, self.bar, spacing=6, margin=12))
+        styled(self, "notice").hide()
+        self._fade = QTimer(self, singleShot=True, interval=5000)
+        self._fade.timeout.connect(self._drop_message)
+        self._long_wait = QTimer(self, singleShot=True, interval=700)
+        self._long_wait.timeout.connect(
+            lambda: self.begin("forming", tr("Working out the new run…"), session.abandon)
+        )
+        session.said.connect(self.say)
+        session.retried.connect(self._drop_message)
+        session.changed.connect(self._watch_forming)
+        session.moved.connect(self._place)
+
+    def say(self, text: str, offer: Offer | None = None, briefly: bool = False) -> None:
+        """About the user's last request. It goes with their next one."""
+        self._add("message", _Notice(text, offer))
+        (self._fade.start if briefly else self._fade.stop)()
+
+    def announce(self, text: str) -> None:
+        """What must not be missed. It stays until it is closed."""
+        self._add("announcement", _Notice(text))
+
+    def announce_failure(self, error: Exception) -> None:
+        if isinstance(error, InputError):
+            self._add("failure", _Notice(tr_message(error.message)))
+        else:
+            self.session.report(error)
+
+    def run(
+        self,
+        lane: str,
+        doing: str,
+        job: Job[T],
+        done: Callable[[T], object],
+        failed: Callable[[Exception], object] | None = None,
+    ) -> None:
+        """Do a job with a progress bar and a way to cancel it."""
+        self._drop_message()
+        self.begin(lane, doing, partial(self.session.worker.cancel, lane))
+        self.session.worker.start(
+            lane,
+            job,
+            partial(self._ended, lane, done),
+            self.progress,
+            partial(self._ended, lane, failed or self.session.report),
+        )
+
+    def save(self, path: Path, job: Job[None], then: Callable[[], object] | None = None) -> None:
+        """A failure stays on show until it is closed, or another file is saved."""
+
+        def saved(_: None) -> None:
+            self.end("failure")
+            self.say(tr("Saved “{name}”.", name=path.name), briefly=True)
+            if then:
+                then()
+
+        doing = tr("Saving “{name}”…", name=path.name)
+        self.run(f"save {path}", doing, job, saved, self.announce_failure)
+
+    def begin(self, name: str, doing: str, cancel: Callable[[], object]) -> None:
+        self._add(name, _Notice(doing, cancel=cancel))
+
+    def end(self, name: str) -> None:
+        if self._notices.pop(name, None):
+            self._show()
+
+    def progress(self, share: object) -> None:
+        if isinstance(share, float):
+            self.bar.setRange(0, 100)
+            self.bar.setValue(round(100 * share))
+
+    def keep_clear_of(self, floor: QWidget) -> None:
+        """After each building of the window. Notices stand just above `floor`."""
+        self._floor = floor
+        floor.installEventFilter(self)
+        self._notices.pop("message", None)  # it has been read, and may be in the old language
+        self._show()
+
+    def shut(self) -> None:
+        self._long_wait.stop()
+        self._fade.stop()
+        self._notices.clear()
+        self._show()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Move):
+            self._place()
+        return False
+
+    def _watch_forming(self) -> None:
+        if not self.session.slow:
+            self._long_wait.stop()
+        elif "forming" not in self._notices and not self._long_wait.isActive():
+            self._long_wait.start()
+        if not self.session.forming:
+            self.end("forming")
+
+    def _add(self, name: str, notice: _Notice) -> None:
+        self._notices.pop(name, None)
+        self._notices[name] = notice
+        self._show()
+
+    def _drop_message(self) -> None:
+        self.end("message")
+
+    def _show(self) -> None:
+        notice = next(reversed(self._notices.values()), None)
+        busy = notice is not None and notice.cancel is not None
+        self.bar.setRange(0, 0 if busy else 100)  # a busy bar animates, even when hidden
+        self.bar.setVisible(busy)
+        self.setVisible(notice is not None)
+        if notice:
+            self.setFont(self.session.theme.font())
+            self.text.setText(notice.text)
+            self.action.setText(literal(notice.offer[0]) if notice.offer else "")
+            self.action.setVisible(notice.offer is not None)
+            self.closer.setText(tr("Cancel") if busy else tr("Close"))
+            self.raise_()
+            self._place()
+
+    def _place(self) -> None:
+        """As low as it can stand without covering a tab."""
+        if self.isHidden():
+            return
+        window = self._window
+        width = min(self.session.theme.px(580), window.width() - 20)
+        box = QRect((window.width() - width) // 2, 0, width, self.heightForWidth(width))
+        box.moveBottom(self._floor.mapTo(window, QPoint()).y() - 4)
+        tabs = [
+            QRect(each.mapTo(window, QPoint()), each.size())
+            for each in window.findChildren(QWidget, "tabs")
+            if each.isVisible()
+        ]
+        for tab in sorted(tabs, key=QRect.top, reverse=True):
+            if box.intersects(tab):
+                box.moveBottom(tab.top() - 2)
+        self.setGeometry(box)
+
+    def _ended(self, lane: str, then: Callable[[Any], object], result: object) -> None:
+        self.end(lane)
+        then(result)
+
+    def _take(self) -> _Notice:
+        _, notice = self._notices.popitem()
+        self._show()
+        return notice
+
+    def _close(self) -> None:
+        if cancel := self._take().cancel:
+            cancel()
+            self.say(tr("Cancelled."), briefly=True)
+
+    def _act(self) -> None:
+        if offer := self._take().offer:
+            offer[1]()

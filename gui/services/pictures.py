@@ -1,0 +1,156 @@
+"""Views as pictures for slides: with their keys, captions and the step, and without buttons."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QBuffer, QPoint, QRect, QRectF, QSize
+from PySide6.QtGui import QImage, QPainter, QRegion
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QGraphicsView, QWidget
+
+from logitscope.engine.base.formatting import number
+from logitscope.engine.export.images import Pixels
+from logitscope.gui.state.labels import position, run_names
+from logitscope.gui.state.session import Session
+from logitscope.gui.views.view import View
+from logitscope.gui.widgets.legend import Key, Legend
+from logitscope.gui.widgets.parts import label
+from logitscope.gui.widgets.plot import Plot
+from logitscope.gui.widgets.table_view import TableView
+
+Subject = list[View] | QWidget  # some views, or one widget just as it is
+_GAP = 10
+
+
+class Sheet:
+    """The first view on top, and any others in a row under it."""
+
+    def __init__(self, session: Session, views: list[View]) -> None:
+        self.theme = session.theme
+        self.pieces: list[tuple[QWidget, QPoint]] = []
+        first, *others = views
+        width = max(first.body.width(), sum(view.body.width() + _GAP for view in others) - _GAP)
+        top = self._add_view(first, _GAP, self._add_heading(session, width)) + _GAP
+        left, bottom = _GAP, top
+        for view in others:
+            bottom = max(bottom, self._add_view(view, left, top) + _GAP)
+            left += view.body.width() + _GAP
+        self.extent = QSize(width + 2 * _GAP, bottom)
+
+    def paint(self, painter: QPainter) -> None:
+        painter.fillRect(QRect(QPoint(), self.extent), self.theme.colour("card"))
+        for piece, place in self.pieces:
+            painter.save()
+            painter.translate(place)
+            _paint(piece, painter)
+            painter.restore()
+
+    def svg(self) -> bytes:
+        """Each piece is a drawing of its own, since Qt misplaces the clips of one that is moved."""
+        width, height = self.extent.width(), self.extent.height()
+        parts = [f'<rect width="100%" height="100%" fill="{self.theme.colour("card").name()}"/>']
+        self.theme.as_vectors = True
+        try:
+            for at, (piece, place) in enumerate(self.pieces):
+                inside = re.sub(r'(id="|url\(#)clip', rf"\1piece{at}clip", _svg_inside(piece))
+                parts.append(f'<g transform="translate({place.x()} {place.y()})">{inside}</g>')
+        finally:
+            self.theme.as_vectors = False
+        return (
+            '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
+            f'width="{width}" height="{height}" viewBox="0 0 {width} {height}">'
+            f"{''.join(parts)}</svg>"
+        ).encode()
+
+    def _add_heading(self, session: Session, width: int) -> int:
+        snapshot, runs = session.snapshot, [each.run for each in session.snapshots]
+        sign, symbol = (-1, "J") if session.stage.descent else (1, "ℓ")
+        words = position(session)
+        if len(runs) == 1:
+            words += f"  ·  {symbol} = {number(sign * snapshot.log_likelihood)}"
+        top = self._add_words(words, "strong", _GAP, _GAP, width)
+        colours = map(self.theme.run_colour, range(len(runs)))
+        keys = [
+            Key(name, colour, "line") for name, colour in zip(run_names(runs), colours, strict=True)
+        ]
+        return self._add_keys(keys if len(runs) > 1 else [], _GAP, top, width)
+
+    def _add_view(self, view: View, left: int, top: int) -> int:
+        body = view.body
+        top = self._add_keys(view.legend.keys, left, top, body.width())
+        leaves = [body] if isinstance(body, Plot | TableView) else body.children()
+        for leaf in leaves:
+            if isinstance(leaf, QWidget) and leaf.isVisible():
+                self.pieces.append((leaf, leaf.mapTo(body, QPoint()) + QPoint(left, top)))
+        return self._add_words(view.facts, "note", left, top + body.height(), body.width())
+
+    def _add_keys(self, keys: list[Key], left: int, top: int, width: int) -> int:
+        legend = Legend(self.theme, to_the_right=False, longest=400)
+        legend.resize(width, 1)
+        legend.show_keys(keys)
+        legend.resize(width, legend.sizeHint().height())
+        self.pieces += [(legend, QPoint(left, top))] * bool(keys)
+        return top + legend.height() * bool(keys)
+
+    def _add_words(self, text: str, role: str, left: int, top: int, width: int) -> int:
+        words = label(text, role, wrap=True)
+        words.ensurePolished()
+        words.resize(width, words.heightForWidth(width) + 2)
+        self.pieces += [(words, QPoint(left, top))] * bool(text)
+        return top + words.height() * bool(text)
+
+
+def image_of(session: Session, subject: Subject, scale: float) -> QImage:
+    picture = subject if isinstance(subject, QWidget) else Sheet(session, subject)
+    size = picture.extent if isinstance(picture, Sheet) else picture.size()
+    image = QImage(size * scale, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(scale)
+    with QPainter(image) as painter:
+        if isinstance(picture, Sheet):
+            picture.paint(painter)
+        else:
+            with _uncached(picture.findChildren(Plot)):
+                picture.render(painter, QPoint())
+    image.setDevicePixelRatio(1)
+    return image
+
+
+def pixels_of(image: QImage) -> Pixels:
+    """For a worker thread, which should hold nothing of Qt's."""
+    return Pixels(image.width(), image.height(), bytes(image.constBits()))
+
+
+def _paint(piece: QWidget, painter: QPainter) -> None:
+    if isinstance(piece, Plot):
+        with _uncached([piece]):
+            area = piece.viewport().rect()
+            QGraphicsView.render(piece, painter, QRectF(area), area)
+    else:
+        piece.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
+
+
+def _svg_inside(piece: QWidget) -> str:
+    buffer, svg = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    svg.setOutputDevice(buffer)
+    svg.setSize(piece.size())
+    svg.setResolution(piece.logicalDpiX())
+    with QPainter(svg) as painter:
+        _paint(piece, painter)
+    text = bytes(buffer.data().data()).decode()
+    text = re.sub(r'font-family="[^"]*', r"\g<0>, sans-serif", text)
+    return text[text.index("<defs>") : text.rindex("</svg>")]
+
+
+@contextmanager
+def _uncached(plots: Iterable[Plot]) -> Iterator[None]:
+    """A cached layer would come out as a bitmap of the screen's resolution."""
+    items = [item for plot in plots for item in plot.scene().items()]
+    modes = [item.cacheMode() for item in items]
+    for item in items:
+        item.setCacheMode(item.CacheMode.NoCache)
+    try:
+        yield
+    finally:
+        for item, mode in zip(items, modes, strict=True):
+            item.setCacheMode(mode)

@@ -1,0 +1,1 @@
+"""The application, the window, its menus and its arrangement."""

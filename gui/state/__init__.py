@@ -1,0 +1,1 @@
+"""What the window shows, each piece with one owner."""

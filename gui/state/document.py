@@ -1,0 +1,104 @@
+"""The user's work as one immutable value, and its past and future for undo."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+from uuid import uuid4
+
+from logitscope.engine.dataset.spec import DATA_SETTINGS, Source, Spec
+from logitscope.engine.tables.sources.generated import Recipe
+from logitscope.gui.base.language import tr
+
+if TYPE_CHECKING:
+    from logitscope.engine.tables.layout import Layout
+    from logitscope.engine.tables.reading import Pasted
+
+_DEPTH = 500
+_MOST_CELLS = 50_000_000  # of tables that only undo keeps alive
+# Change one of these and a typed start no longer says which θ is which.
+_SHAPE = ("target", "positive", "negative", "features", "categorical", "degree", "intercept")
+
+
+@dataclass(frozen=True)
+class Origin:
+    """Where the table came from, so that it can be made or read again."""
+
+    key: str = "file"  # its entry in the data menu
+    recipe: Recipe | None = None
+    file: "Path | Pasted | None" = None
+    layout: "Layout | None" = None  # as the user corrected it
+    only_copy: bool = False  # pasted or recovered, so lost unless it is saved
+
+
+@dataclass(frozen=True)
+class Document:
+    source: Source
+    spec: Spec
+    pins: tuple[Spec, ...] = ()
+    origin: Origin = Origin()
+    pinned_by_hand: bool = False
+    # The same for every state of one piece of work, and new each time that data is opened.
+    identity: str = field(default_factory=lambda: uuid4().hex)
+
+    @property
+    def manual_changes(self) -> tuple[object, ...]:
+        """What would be laborious to do again. Settings and races take only a few clicks."""
+        pins = self.pins if self.pinned_by_hand else ()
+        laborious = self.spec.edits or pins or self.origin.only_copy
+        return (self.spec.edits, pins) if laborious else ()
+
+    @property
+    def title(self) -> str:
+        name = self.source.table.name
+        return name if self.origin.key == "file" else tr(name)
+
+    def but(self, **changes: Any) -> "Document":
+        """Pinned runs keep their own model and optimizer, and follow the rows and features."""
+        shared = {name: value for name, value in changes.items() if name in DATA_SETTINGS}
+        pins = tuple(_changed(pin, shared) for pin in self.pins) if shared else self.pins
+        return replace(self, spec=_changed(self.spec, changes), pins=pins)
+
+
+def _changed(old: Spec, changes: dict[str, Any]) -> Spec:
+    new = old.but(**changes)
+    if (
+        new.start == "typed"
+        and "typed" not in changes
+        and new.settings(_SHAPE) != old.settings(_SHAPE)
+    ):
+        new = new.but(start="zeros", typed=())
+    if new.order == "online" and (new.optimizer != "stochastic" or new.start != "typed"):
+        new = new.but(order="shuffle")
+    return new
+
+
+def _cells(documents: tuple[Document, ...]) -> int:
+    """In the tables of these works, but for that of the last."""
+    tables = {document.source.table for document in documents} - {documents[-1].source.table}
+    return sum(len(table) * len(table.columns) for table in tables)
+
+
+@dataclass(frozen=True, eq=False)
+class UndoHistory:
+    now: Document
+    past: tuple[Document, ...] = ()
+    future: tuple[Document, ...] = ()
+    gesture: object = None
+    in_lesson: bool = False  # what is done on a lesson's page is an exercise, and is not kept
+
+    def then(self, document: Document, gesture: object = None) -> "UndoHistory":
+        """The changes of one gesture, such as a drag, are undone together."""
+        if gesture is not None and gesture is self.gesture:
+            return replace(self, now=document, future=())
+        past = (*self.past, self.now)[-_DEPTH:]
+        while len(past) > 1 and _cells(past) > _MOST_CELLS:
+            past = past[1:]
+        return UndoHistory(document, past, (), gesture, self.in_lesson)
+
+    def undone(self) -> "UndoHistory":
+        *past, now = self.past
+        return UndoHistory(now, tuple(past), (*self.future, self.now), None, self.in_lesson)
+
+    def redone(self) -> "UndoHistory":
+        *future, now = self.future
+        return UndoHistory(now, (*self.past, self.now), tuple(future), None, self.in_lesson)

@@ -1,0 +1,138 @@
+"""Names that several parts of the window must agree on."""
+
+from logitscope.engine.analysis.races import differences
+from logitscope.engine.base.formatting import short, subscript
+from logitscope.engine.base.messages import translatable
+from logitscope.engine.optim.rules import OPTIMIZERS
+from logitscope.engine.runs.problem import Problem
+from logitscope.engine.runs.run import Run
+from logitscope.gui.base.language import tr
+from logitscope.gui.state.session import Session
+
+CHOICES = {
+    "scale": {"standard": translatable("Standardised"), "none": translatable("Unscaled")},
+    "multiclass": {"softmax": translatable("Softmax"), "ovr": translatable("One against the rest")},
+    "penalty": {
+        "none": translatable("No penalty"),
+        "l2": translatable("L2 (ridge)"),
+        "l1": translatable("L1 (lasso)"),
+    },
+    "decay": {
+        "none": translatable("Constant α"),
+        "root": translatable("α / √(1 + epoch)"),
+        "epoch": translatable("α / (1 + epoch)"),
+        "mlia": translatable("α / (1 + epoch + i) + 0.0001"),
+    },
+    "gradient": {"mean": translatable("Mean over rows"), "sum": translatable("Sum over rows")},
+    "order": {
+        "shuffle": translatable("Reshuffled"),
+        "file": translatable("In file order"),
+        "replace": translatable("With replacement"),
+        "online": translatable("As clicked"),
+    },
+    "start": {
+        "zeros": translatable("Zeros"),
+        "ones": translatable("Ones"),
+        "random": translatable("Random"),
+        "typed": translatable("Typed values"),
+    },
+    "stop": {
+        "convergence": translatable("On convergence"),
+        "steps": translatable("steps"),
+        "epochs": translatable("epochs"),
+    },
+    "missing": {
+        "drop": translatable("Drop the row"),
+        "mean": translatable("Fill with the mean"),
+        "zero": translatable("Fill with zero"),
+    },
+}
+
+
+def optimizer_name(key: str, descent: bool) -> str:
+    optimizer = OPTIMIZERS[key]
+    if optimizer.direction_symbol != "g":
+        return tr(optimizer.title)
+    title = tr(optimizer.title)
+    return (
+        tr("{method} gradient descent", method=title)
+        if descent
+        else tr("{method} gradient ascent", method=title)
+    )
+
+
+def class_names(problem: Problem) -> list[str]:
+    """A bare 0 or 1 says too little, so it comes with its column's name."""
+    names, target = list(problem.data.classes), problem.spec.target
+    if problem.binary and len(target) <= 16 and all(name.lstrip("-").isdecimal() for name in names):
+        return [f"{target} = {name}" for name in names]
+    return [tr("the rest"), *names[1:]] if len(problem.data.members[0]) > 2 else names
+
+
+def parameter_symbol(problem: Problem, term: int) -> str:
+    """θ₀ is always the intercept, so without one the count starts at θ₁."""
+    return "θ" + subscript(term + (not problem.spec.intercept))
+
+
+def parameter_name(problem: Problem, term: int) -> str:
+    name = problem.names[term] if problem.terms[term] else tr("intercept")
+    return f"{parameter_symbol(problem, term)} {name}"
+
+
+def objective_name(descent: bool, penalised: bool = False) -> str:
+    if descent:
+        return tr("Cost J + penalty") if penalised else tr("Cost J = −ℓ")
+    return tr("ℓ − penalty") if penalised else tr("Log-likelihood ℓ")
+
+
+def position(session: Session, step: int | None = None) -> str:
+    """Where the cursor is. A race aligned by epochs has no one step."""
+    racing = len(session.snapshots) > 1
+    if step is None:  # on large data the pictures trail the cursor, and this must agree with them
+        step = session.cursor if racing else session.snapshot.step.number
+    if not racing or session.stage.align == "steps":
+        return tr("Step {step:,} of {span:,}", step=step, span=session.span)
+    schedule = session.run.schedule
+    epoch, last = (float(schedule.epochs(each)) for each in (step, session.span))
+    now = f"{epoch:,.{0 if schedule.whole else 2}f}"
+    return tr("Epoch {epoch} of {last:,.0f}", epoch=now, last=last)
+
+
+def run_names(runs: list[Run]) -> list[str]:
+    """Each run by what sets it apart from the others."""
+    names = []
+    for settings in differences(runs):
+        parts = [_setting(name, value) for name, value in settings.items()]
+        names.append(", ".join(filter(None, parts)) or tr("Same settings"))
+    if names[0] in names[1:]:
+        names[0] = tr("This run")
+    return names
+
+
+def _setting(name: str, value: object) -> str:
+    match name, value:
+        case "optimizer", str():
+            return tr(OPTIMIZERS[value].title)
+        case "rate" | "strength", float():
+            return f"{'α' if name == 'rate' else 'λ'}\u00a0=\u00a0{short(value, 3)}"
+        case "decay", "none":
+            return ""
+        case "knobs", tuple():
+            return ", ".join(
+                f"{hyperparameter} = {short(setting)}" for hyperparameter, setting in value
+            )
+        case "typed", tuple():
+            return "(" + ", ".join(short(number, 3) for number in value[:3]) + ")"
+        case "intercept", _:
+            return tr("with intercept") if value else tr("no intercept")
+        case "centre", _:
+            return "" if value else tr("not centred")
+        case "degree", _:
+            return tr("degree {degree}", degree=value)
+        case "batch_size", _:
+            return tr("batches of {size}", size=value)
+        case "seed", _:
+            return tr("seed {seed}", seed=value)
+        case "limit", _:
+            return f"{value:,}"
+    return tr(CHOICES[name][str(value)])

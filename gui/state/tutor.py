@@ -1,0 +1,143 @@
+"""Going through a lesson. The user's own work waits meanwhile, and comes back untouched."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from logitscope.engine.analysis.predictions import NewRows
+from logitscope.engine.base.arrays import Floats
+from logitscope.engine.base.messages import InputError
+from logitscope.engine.documents.lesson import (
+    BUNDLED_LESSONS,
+    Lesson,
+    Page,
+    open_lesson,
+    page_recipe,
+    staged,
+)
+from logitscope.engine.documents.scene import Scene
+from logitscope.engine.runs.comparison import Comparison
+from logitscope.engine.tables.sources.bundled import BUNDLED
+from logitscope.gui.state.document import Document, Origin, UndoHistory
+from logitscope.gui.state.playback import Playback
+
+
+@dataclass(frozen=True)
+class _Waiting:
+    history: UndoHistory
+    scene: Scene
+    new_rows: NewRows | None
+    by_hand: Floats | None
+
+
+class Tutor(QObject):
+    turned = Signal()  # to another page, or out of the lesson
+    progressed = Signal()  # within the page
+
+    def __init__(self, playback: Playback) -> None:
+        super().__init__(playback)
+        self.playback, self.session = playback, playback.session
+        self.lesson: Lesson | None = None
+        self.number = 0
+        self.prediction: int | None = None
+        self.revealed = False
+        self._folder = Path()
+        self._waiting: _Waiting | None = None
+        self._returning: _Waiting | None = None  # from leaving until its runs are on show again
+        self._ended: Comparison | None = None  # the runs, if the cursor rests at their end
+        self.session.moved.connect(self._hand_back)
+        self.session.moved.connect(self._keep_to_the_end)
+
+    @property
+    def page(self) -> Page:
+        assert self.lesson
+        return self.lesson.pages[self.number]
+
+    @property
+    def is_bundled(self) -> bool:
+        return self._folder == BUNDLED_LESSONS
+
+    def start(self, path: Path) -> None:
+        try:
+            self._turn(open_lesson(path), path.parent, 0)
+        except InputError as error:
+            self.session.report(error)
+
+    def turn_to(self, number: int) -> None:
+        if self.lesson:
+            self._turn(self.lesson, self._folder, number)
+
+    def predict(self, choice: int) -> None:
+        self.prediction = self.prediction if self.revealed else choice
+        self.progressed.emit()
+
+    def show_me(self) -> None:
+        """From the page as it was set up, so that its words hold whatever was tried meanwhile."""
+        self.playback.pause()
+        self._ended = None
+        self.session.show_scene(self._shown, self._origin)
+        if self.page.show.play:
+            self.playback.play_when_ready()
+        self.reveal()
+
+    def reveal(self) -> None:
+        self.revealed = True
+        self.progressed.emit()
+
+    def leave(self) -> None:
+        session, waiting = self.session, self._waiting
+        session.worker.cancel("lesson")
+        if waiting:
+            self.lesson = self._waiting = session.only = None
+            self.playback.pause()
+            session.adopt(waiting.history, waiting.scene.step, waiting.scene.view)
+            self._returning = waiting
+            self.turned.emit()
+
+    def _turn(self, lesson: Lesson, folder: Path, number: int) -> None:
+        """A page that cannot be staged is reported, and all stays as it is."""
+        set_up = partial(self._set_up, lesson, folder, number)
+        self.session.worker.start("lesson", staged(lesson, number, folder), set_up)
+
+    def _set_up(
+        self, lesson: Lesson, folder: Path, number: int, scenes: tuple[Scene, Scene]
+    ) -> None:
+        session, (scene, self._shown) = self.session, scenes
+        now = _Waiting(session.history, session.scene, session.new_rows, session.by_hand)
+        self._waiting = self._waiting or self._take_returning() or now
+        self.lesson, self._folder, self.number = lesson, folder, number
+        self.prediction, self.revealed, self._ended = None, False, None
+        page, recipe = self.page, page_recipe(self.page)
+        named = recipe or page.data in (*BUNDLED, "blank")
+        self._origin = Origin(page.data if named else "file", recipe)
+        session.only, session.new_rows = frozenset(page.controls), None
+        self.playback.pause()
+        document = Document(scene.source, scene.spec, scene.pins, self._origin)
+        session.adopt(UndoHistory(document, in_lesson=True), scene.step, scene.view)
+        if page.play:
+            self.playback.play_when_ready()
+        self.turned.emit()
+
+    def _keep_to_the_end(self) -> None:
+        """A page that starts at a run's end speaks of ends, even if a change lengthens the run."""
+        session, comparison = self.session, self.session.comparison
+        if not self.lesson or self.page.step != "end" or session.forming or not comparison.finished:
+            return
+        changed = self._ended is not None and self._ended is not comparison
+        self._ended = comparison if session.cursor == session.span else None
+        if changed and not self._ended and not session.playing:
+            session.seek(session.span)
+
+    def _take_returning(self) -> _Waiting | None:
+        """Not if the user has gone on to other work since."""
+        waiting, self._returning = self._returning, None
+        return waiting if waiting and waiting.history.now is self.session.document else None
+
+    def _hand_back(self) -> None:
+        """The session drops these whenever its runs change, so they have to come last."""
+        session = self.session
+        if self._returning and session.up_to_date and (waiting := self._take_returning()):
+            session.new_rows, session.by_hand = waiting.new_rows, waiting.by_hand
+            session.show()

@@ -1,0 +1,234 @@
+"""A light table that asks only for the cells on screen, so a million rows cost no more than ten."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QObject,
+    QPersistentModelIndex,
+    QRectF,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QFont, QFontMetrics, QPainter, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
+
+from logitscope.engine.base.arrays import Floats, Indices
+from logitscope.gui.base.theme import Theme
+from logitscope.gui.widgets.parts import as_tip
+
+Index = QModelIndex | QPersistentModelIndex
+_ROOT = QModelIndex()
+_INDENT = 14  # between a column of numbers and one of words
+_Role = Qt.ItemDataRole
+# Combined once, because flags are slow to combine and every cell of every frame needs them.
+_LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+_RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+_WRAPPED = int(_LEFT | Qt.TextFlag.TextWordWrap)
+_ENABLED = Qt.ItemFlag.ItemIsEnabled
+_EDITABLE = _ENABLED | Qt.ItemFlag.ItemIsEditable
+
+
+@dataclass(frozen=True)
+class TableColumn:
+    """A column. Its functions take a row's place on screen."""
+
+    title: str
+    text: Callable[[int], str]
+    width: int = 70  # the least; spare room is shared out in proportion
+    left: bool = False
+    strong: bool = False
+    colour: Callable[[int], str] = lambda row: "text"
+    bar: Callable[[int], float] | None = None  # from −1 to 1
+    edit: Callable[[int, str], None] | None = None
+
+
+def sorted_order(
+    keys: Sequence[Floats | Indices], by: tuple[int, bool] | None, rows: Indices
+) -> Indices:
+    if by is None or by[0] >= len(keys):
+        return rows
+    return rows[np.argsort(keys[by[0]][rows] * (-1 if by[1] else 1), kind="stable")]
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.fields: Sequence[TableColumn] = ()
+        self.rows = 0
+        self.sorted_by: tuple[int, bool] | None = None
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return self.rows
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.fields)
+
+    def data(self, index: Index, role: int = _Role.DisplayRole) -> str | None:
+        field = self.fields[index.column()]
+        if role in (_Role.DisplayRole, _Role.EditRole):
+            return field.text(index.row())
+        return as_tip(field.text(index.row())) if role == _Role.ToolTipRole and field.left else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.fields):
+            return None
+        field = self.fields[section]
+        if role == _Role.DisplayRole:
+            arrow = {(section, False): " ↑", (section, True): " ↓"}.get(
+                self.sorted_by or (-1, False), ""
+            )
+            return "   " * bool(field.left and section) + field.title + arrow
+        return (_LEFT if field.left else _RIGHT) if role == _Role.TextAlignmentRole else None
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        return _EDITABLE if index.isValid() and self.fields[index.column()].edit else _ENABLED
+
+    def setData(self, index: Index, value: str, role: int = _Role.EditRole) -> bool:
+        field = self.fields[index.column()]
+        if field.edit and value != field.text(index.row()):
+            field.edit(index.row(), value)
+        return True
+
+
+class _Painter(QStyledItemDelegate):
+    """Paints a cell in one call to Python, where the standard delegate would make seven."""
+
+    def __init__(self, grid: "TableView", theme: Theme) -> None:
+        super().__init__(grid)
+        self._grid, self._theme = grid, theme
+        self._fonts = [theme.font("small"), theme.font("small", strong=True)]
+        self._metrics = [QFontMetrics(font) for font in self._fonts]
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        grid, theme, row = self._grid, self._theme, index.row()
+        field, cell = grid.fields[index.column()], option.rect
+        if grid.is_marked(row) or (grid.hasFocus() and index == grid.currentIndex()):
+            painter.fillRect(cell, theme.colour("tint"))
+        if field.bar:
+            reach = field.bar(row) * (cell.width() / 2 - 3)
+            bar = QRectF(cell.center().x(), cell.center().y() - 3, reach, 8).normalized()
+            painter.fillRect(bar, theme.colour("accent", 0.55))
+            painter.fillRect(cell.center().x(), cell.top(), 1, cell.height(), theme.colour("edge"))
+        text, indent = field.text(row), _INDENT if field.left and index.column() else 0
+        # A name may be cut short, but a number is only ever made smaller.
+        flags = _LEFT if field.left else _RIGHT
+        if field.left and cell.height() > theme.px(30):
+            flags = _WRAPPED
+        elif field.left:
+            elide = self._metrics[field.strong].elidedText
+            text = elide(text, Qt.TextElideMode.ElideMiddle, cell.width() - indent - 4)
+        font = self._fonts[field.strong]
+        if len(text) > 8 and not field.left:
+            widest = max(map(self._metrics[field.strong].horizontalAdvance, text.split("\n")))
+            excess = widest / (cell.width() - 4)
+            if excess > 1:
+                font = QFont(font)
+                font.setPixelSize(max(int(font.pixelSize() / excess), 6))
+        painter.setFont(font)
+        painter.setPen(theme.colour(field.colour(row)))
+        painter.drawText(cell.adjusted(indent, 0, -4, 0), flags, text)
+
+
+class TableView(QTableView):
+    picked = Signal(int)
+    pointed = Signal(int)  # the row under the mouse, or −1
+    sorted = Signal()
+
+    def __init__(self, theme: Theme, name: str, sortable: bool = False) -> None:
+        super().__init__()
+        self._theme = theme
+        self._model = _Model(self)
+        self.is_marked: Callable[[int], bool] = lambda row: False
+        self.setAccessibleName(name)
+        self.setModel(self._model)
+        self.setItemDelegate(_Painter(self, theme))
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setMouseTracking(True)
+        self.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        rows, header = self.verticalHeader(), self.horizontalHeader()
+        rows.hide()
+        rows.setMinimumSectionSize(1)
+        self.set_lines(1)
+        rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setFixedHeight(theme.px(20))
+        header.setMinimumSectionSize(1)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setTextElideMode(Qt.TextElideMode.ElideRight)
+        header.setSectionsClickable(sortable)
+        header.sectionClicked.connect(self._sort)
+        self.clicked.connect(lambda index: self.picked.emit(index.row()))
+        self.activated.connect(lambda index: self.picked.emit(index.row()))
+        self.entered.connect(lambda index: self.pointed.emit(index.row()))
+
+    @property
+    def fields(self) -> Sequence[TableColumn]:
+        return self._model.fields
+
+    @property
+    def rows(self) -> int:
+        return self._model.rows
+
+    @property
+    def sorted_by(self) -> tuple[int, bool] | None:
+        """The column that the user sorted by, and whether downwards. The owner does the sorting."""
+        return self._model.sorted_by
+
+    def order(self, keys: Sequence[Floats | Indices]) -> Indices:
+        """The rows as the user has sorted them, given a key for each column."""
+        return sorted_order(keys, self.sorted_by, np.arange(len(keys[0])))
+
+    def fill(self, fields: Sequence[TableColumn], rows: int) -> None:
+        model = self._model
+        reshaped = [(f.title, f.width) for f in fields] != [
+            (f.title, f.width) for f in model.fields
+        ]
+        if reshaped or rows != model.rows:
+            scrolled = self.verticalScrollBar().value()
+            model.beginResetModel()
+            if len(fields) != len(model.fields):
+                model.sorted_by = None
+            model.fields, model.rows = fields, rows
+            model.endResetModel()
+            self._share_width()
+            self.verticalScrollBar().setValue(scrolled)
+        model.fields = fields
+        self.viewport().update()
+
+    def set_lines(self, lines: int) -> None:
+        """Of text in each row."""
+        self.verticalHeader().setDefaultSectionSize(self._theme.px(4 + 15 * lines))
+
+    def fit_height(self, most_rows: int) -> None:
+        """For a table in a panel, which has no room to scroll sideways."""
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        header = 0 if self.horizontalHeader().isHidden() else self._theme.px(20)
+        self.setFixedHeight(
+            header + min(self.rows, most_rows) * self.verticalHeader().defaultSectionSize()
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit(-1)
+
+    def _share_width(self) -> None:
+        least = [self._theme.px(field.width) for field in self.fields]
+        stretch = max(self.viewport().width() / max(sum(least), 1), 1)
+        for column, width in enumerate(least):
+            self.setColumnWidth(column, int(width * stretch))
+
+    def _sort(self, column: int) -> None:
+        """Down, then up, then back to the natural order."""
+        cycle = {(column, True): (column, False), (column, False): None}
+        self._model.sorted_by = cycle.get(self.sorted_by or (-1, False), (column, True))
+        self.horizontalHeader().viewport().update()
+        self.sorted.emit()
