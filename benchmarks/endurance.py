@@ -21,8 +21,10 @@ def close_in_mid_run(seed: int) -> int:
 
     def start(window: Window, event: object) -> None:
         show(window, event)
-        window.session.change(optimizer=chance.choice(list(OPTIMIZERS)), rate=None, limit=10**9)
-        window.context.playback.play()
+        window.session.documents.change(
+            optimizer=chance.choice(list(OPTIMIZERS)), rate=None, limit=10**9
+        )
+        window.session.playback.play()
         QTimer.singleShot(chance.randrange(400), QApplication.closeAllWindows)
 
     Window.showEvent = start
@@ -39,15 +41,15 @@ def launches(count: int) -> None:
 
 def play(bench: Bench) -> dict[str, float]:
     """Ten minutes, with the memory in use at the end of each."""
-    bench.session.change(optimizer="stochastic", limit=1_000_000)
+    bench.session.documents.change(optimizer="stochastic", limit=1_000_000)
     bench.rest()
-    bench.session.look_at(speed=1000)
+    bench.session.display.change(speed=1000)
     bench.playback.play()
     memory = {}
     for minute in range(1, 11):
         bench.wait(60)
         memory[f"minute {minute}"] = round(megabytes("VmRSS"), 1)
-    assert bench.session.playing
+    assert bench.session.playback.playing
     return memory
 
 

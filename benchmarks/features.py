@@ -17,6 +17,7 @@ from logitscope.engine.documents.scene import Scene
 from logitscope.engine.documents.scene_file import save_scene
 from logitscope.engine.tables.sources.generated import Recipe, generated_table
 from logitscope.engine.tables.table import Column, Table
+from logitscope.gui.state.commands import start_race
 
 
 def timed(bench: Bench, act: Callable[[], object]) -> tuple[float, float]:
@@ -26,7 +27,7 @@ def timed(bench: Bench, act: Callable[[], object]) -> tuple[float, float]:
     act()
     for _ in range(2):
         bench.wait(0.004)
-        bench.until(lambda: not bench.session.worker.lanes and not bench.session.recording)
+        bench.until(lambda: not bench.session.worker.lanes and not bench.session.playback.recording)
     pulse.stop()
     return beats[-1] - beats[0], float(np.diff(beats).max())
 
@@ -44,12 +45,12 @@ def features(rows: int, folder: Path, bench: Bench) -> dict[str, float]:
     def view(name: str) -> object:
         return workspace.views[name]
 
-    look, change, scene = session.look_at, session.change, folder / "a.logitscope"
+    look, change, scene = session.display.change, session.documents.change, folder / "a.logitscope"
     actions: dict[str, Callable[[], object]] = {
-        "load": lambda: session.show_scene(
-            Scene(Source(table), spec, step=50), session.document.origin
+        "load": lambda: session.documents.open(
+            Scene(Source(table), spec, step=50), session.documents.current.origin
         ),
-        "step": context.playback.step,
+        "step": session.playback.step,
         "hover": lambda: view("data").plot.pointed.emit(view("data").points.places[0]),
         "zoom": lambda: look(zoom=(-2, -1, 2, 1)),
         "overlays": lambda: look(overlays=("best", "fan", "contours", "pulls", "least-squares")),
@@ -63,10 +64,10 @@ def features(rows: int, folder: Path, bench: Bench) -> dict[str, float]:
             view("predictions").grid.horizontalHeader().sectionClicked.emit(1)
         ),
         "export predictions": lambda: view("predictions").buttons["export"].click(),
-        "walk": lambda: session.walk(10, 3),
-        "landscape": lambda: (look(left="likelihood"), session.seek(60)),
+        "walk": lambda: session.cursor.walk(10, 3),
+        "landscape": lambda: (look(left="likelihood"), session.cursor.seek(60)),
         "edit a point": lambda: change(edits=[Edit(0, (("x₁", 0.5),))]),
-        "undo": session.undo,
+        "undo": session.documents.undo,
         "save scene": lambda: session.worker.start(
             "save", job_of(save_scene, scene, session.scene), id
         ),
@@ -74,9 +75,10 @@ def features(rows: int, folder: Path, bench: Bench) -> dict[str, float]:
         "PNG": lambda: context.exporter.png(workspace),
         "GIF": lambda: context.exporter.gif([*workspace.views.values()]),
         "history CSV": context.exporter.history,
-        "race": lambda: session.start_race("rates"),
-        "polynomial": lambda: session.show_scene(
-            Scene(Source(table), spec.but(degree=6, penalty="l2"), step=50), session.document.origin
+        "race": lambda: start_race(session, "rates"),
+        "polynomial": lambda: session.documents.open(
+            Scene(Source(table), spec.but(degree=6, penalty="l2"), step=50),
+            session.documents.current.origin,
         ),
         "λ path": lambda: look(left="path"),
         "three features": lambda: (

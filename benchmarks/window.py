@@ -27,7 +27,7 @@ class Bench(QObject):
         super().__init__()
         gc.disable()
         self.window = Window()
-        self.session, self.playback = self.window.session, self.window.context.playback
+        self.session, self.playback = self.window.session, self.window.session.playback
         self.window.resize(1440, 880)
         self.window.show()
         self.paints = 0
@@ -58,7 +58,7 @@ class Bench(QObject):
     def painted(self, act: Callable[[], object]) -> None:
         """Act, and return once the data view shows the result."""
         act()
-        self.until(lambda: self.session.up_to_date)
+        self.until(lambda: self.session.cursor.up_to_date)
         for _ in range(3):
             QApplication.sendPostedEvents()
 
@@ -67,7 +67,7 @@ class Bench(QObject):
         return Scene(Source(table), default_spec(table).but(**settings), step=step)
 
     def show(self, scene: Scene) -> None:
-        self.painted(lambda: self.session.show_scene(scene, Origin()))
+        self.painted(lambda: self.session.documents.open(scene, Origin()))
 
     def play(self, speed: int, duration: float = 3) -> tuple[float, float]:
         """The median time of a frame, painting included, and the pictures drawn a second."""
@@ -79,7 +79,7 @@ class Bench(QObject):
             if self.paints > paints:
                 frames.append(perf_counter() - began)
 
-        self.session.look_at(speed=speed)
+        self.session.display.change(speed=speed)
         clock.timeout.disconnect()
         clock.timeout.connect(timed)
         self.playback.play()
@@ -112,7 +112,9 @@ def frames(bench: Bench) -> dict[str, float]:
     rates, places = iter(np.linspace(0.05, 0.5, 31).tolist()), iter(np.linspace(0, 1, 31).tolist())
 
     def drag(change: Callable[[], dict[str, object]]) -> float:
-        return seconds(lambda: bench.painted(lambda: session.change(bench, **change())), 31)
+        return seconds(
+            lambda: bench.painted(lambda: session.documents.change(bench, **change())), 31
+        )
 
     figures["drag rate"] = drag(lambda: {"rate": next(rates)})
     figures["drag point"] = drag(lambda: {"edits": [Edit(0, (("x1", next(places)),))]})
@@ -129,7 +131,8 @@ def seeking(bench: Bench) -> dict[str, float]:
     bench.rest()
     steps = np.random.default_rng(0).integers(10_000_000, size=60).tolist()
     times = [
-        seconds(lambda s=step: bench.painted(lambda: bench.session.seek(s)), 1) for step in steps
+        seconds(lambda s=step: bench.painted(lambda: bench.session.cursor.seek(s)), 1)
+        for step in steps
     ]
     return {"seek": float(np.percentile(times, 95)), "history": megabytes("VmHWM") - before}
 

@@ -14,14 +14,7 @@ import numpy as np
 from logitscope.engine.base.messages import InputError, Message
 from logitscope.engine.dataset.classes import find_label
 from logitscope.engine.dataset.defaults import default_spec
-from logitscope.engine.dataset.spec import (
-    DATA_SETTINGS,
-    MAX_DEGREE,
-    MAX_LIMIT,
-    PRESETS,
-    Source,
-    Spec,
-)
+from logitscope.engine.dataset.spec import MAX_DEGREE, MAX_LIMIT, PRESETS, Source, Spec
 from logitscope.engine.documents.scene import Scene
 from logitscope.engine.documents.scene_file import SUFFIX, open_scene, save_scene
 from logitscope.engine.optim.rules import OPTIMIZERS
@@ -147,7 +140,7 @@ def _open(options: argparse.Namespace) -> Scene:
         scene = open_scene(path)
         table, spec = scene.source.table, scene.spec
         if options.target and table.column(options.target).name != spec.target:
-            spec = spec.but(**_default(table, options).settings(DATA_SETTINGS))
+            spec = spec.on_data_of(_default(table, options))
         if test is None and options.split is None:
             test = scene.source.test
         return Scene(Source(table, test), spec, scene.pins, scene.step, scene.view)

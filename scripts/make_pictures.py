@@ -17,7 +17,7 @@ def rest(window: Window) -> None:
         loop = QEventLoop()
         QTimer.singleShot(500, loop.quit)
         loop.exec()
-        if not window.session.worker.lanes and not window.session.recording:
+        if not window.session.worker.lanes and not window.session.playback.recording:
             return
 
 
@@ -32,8 +32,8 @@ def main() -> None:
     session = window.session
     petals = {"positive": "virginica", "features": ("Petal length", "Petal width")}
     start = {"start": "typed", "typed": (-4.5, -1.2, 6.2), "limit": 120}
-    session.change(None, 14, scale="standard", rate=2.0, **petals, **start)
-    session.look_at(overlays=("best",))
+    session.documents.change(None, 14, scale="standard", rate=2.0, **petals, **start)
+    session.display.change(overlays=("best",))
     rest(window)
     window.grab().save(str(IMAGES / "window.png"))
 

@@ -1,4 +1,4 @@
-"""A model's verdict over a stretch of a plane: who wins where, how surely, and the borders."""
+"""Decision regions: the predicted class over part of a plane, how surely, and the boundaries."""
 
 from typing import Any
 

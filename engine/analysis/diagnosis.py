@@ -13,9 +13,11 @@ from logitscope.engine.base.arrays import Floats
 from logitscope.engine.base.formatting import number, percent, short
 from logitscope.engine.base.jobs import finish
 from logitscope.engine.base.messages import InputError, Message, listed
+from logitscope.engine.model.logistic import scores
 from logitscope.engine.runs.problem import Problem, build_problem
-from logitscope.engine.runs.run import FAR, NEAR, Run
-from logitscope.engine.runs.snapshot import Snapshot, take_snapshot
+from logitscope.engine.runs.run import FAR, Run
+from logitscope.engine.runs.snapshot import take_snapshot
+from logitscope.engine.runs.trajectory import NEAR
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,13 @@ def diagnose(run: Run) -> list[Finding]:
     if run.status is None or run.schedule.online is not None:
         return [*_no_optimum(run), *_separable(run), *_collinear(run)]
     too_large = list(_rate_too_large(run))
-    if not run.problem.optimum.found:
+    if run.problem.optimum is None:
         return [*too_large, *_no_optimum(run)]
     causes = [*_separable(run), *_badly_scaled(run), *_rate_too_small(run)]
     causes += [] if too_large else _noisy(run)
     findings = [*causes, *_collinear(run)]
     if run.status != "diverged":
-        overfitting = list(_overfitting(take_snapshot(run, run.length)))
+        overfitting = list(_overfitting(run))
         findings = [*overfitting, *findings, *([] if overfitting else _weak_fit(run))]
     findings = [*too_large, *findings, *([] if too_large or causes else _ending(run))]
     # Where even the safe α is hopeless, a smaller α is no cure: scaling has to come first.
@@ -66,7 +68,7 @@ def _use_safe_rate(run: Run) -> tuple[Message, dict[str, Any]]:
 def _empty_class(run: Run) -> Iterator[Finding]:
     """That class's intercept falls for ever, which no penalty stops."""
     data = run.problem.data
-    counts = np.bincount(data.rows.labels[data.train], minlength=len(data.classes))
+    counts = data.class_counts
     if not counts.all():
         yield Finding(
             "empty_class",
@@ -79,7 +81,7 @@ def _empty_class(run: Run) -> Iterator[Finding]:
 
 
 def _separable(run: Run) -> Iterator[Finding]:
-    separation = run.problem.optimum.separation
+    separation = run.problem.separation
     if separation == "complete":
         yield Finding(
             "separable",
@@ -107,9 +109,9 @@ def _rate_too_large(run: Run) -> Iterator[Finding]:
         text = Message("This run ends worse than it began: its steps overshoot.")
     elif run.schedule.is_safe:
         return
-    elif run.schedule.whole and _overshoots(run):
+    elif run.full_batch and _overshoots(run):
         text = Message("Steps overshoot, so some of them make the fit worse.")
-    elif not run.schedule.whole and _thrashes(run):
+    elif not run.full_batch and _thrashes(run):
         text = Message("Steps overshoot so far that the fit keeps falling below a blind guess.")
     else:
         return
@@ -117,10 +119,10 @@ def _rate_too_large(run: Run) -> Iterator[Finding]:
 
 
 def _overshoots(run: Run) -> bool:
-    gaps = run.gaps
+    values = run.trace.values
     # Momentum and Adam overshoot on the way by design, so only their ending counts.
-    watched = gaps[-max(len(gaps) // 10, 3) :] if run.optimizer.carried else gaps
-    return bool(np.diff(watched).max(initial=0) > NEAR and gaps[-1] > NEAR)
+    watched = values[-max(len(values) // 10, 3) :] if run.rule.has_inertia else values
+    return bool(np.diff(watched).min(initial=0) < -NEAR and run.gaps[-1] > NEAR)
 
 
 def _thrashes(run: Run) -> bool:
@@ -148,11 +150,11 @@ def _rate_too_small(run: Run) -> Iterator[Finding]:
 def _badly_scaled(run: Run) -> Iterator[Finding]:
     objective = run.problem.objective
     quick = run.gaps[run.trace.steps <= 10_000][-1] <= NEAR
-    if run.spec.scale != "none" or run.optimizer.follows_curvature or quick:
+    if run.spec.scale != "none" or run.rule.second_order or quick:
         return
     raw = np.linalg.eigvalsh(objective.second_moments)
     standard = np.linalg.eigvalsh(objective.standard_moments)
-    real = standard > 1e-12 * standard[-1]  # twin columns are another matter
+    real = standard > 1e-12 * standard[-1]  # repeated columns are another finding
     if not real.any():
         return
     sizes = np.sqrt(objective.second_moments.diagonal())
@@ -175,7 +177,7 @@ def _badly_scaled(run: Run) -> Iterator[Finding]:
 def _noisy(run: Run) -> Iterator[Finding]:
     steps, gaps = run.trace.steps, run.gaps
     tail = gaps[steps > run.length / 2]
-    if run.schedule.whole or run.spec.decay != "none" or len(tail) < 8:
+    if run.full_batch or run.spec.decay != "none" or len(tail) < 8:
         return
     earlier, later = np.array_split(tail, 2)
     progress = earlier.mean() - later.mean()
@@ -213,13 +215,13 @@ def _collinear(run: Run) -> Iterator[Finding]:
         )
 
 
-def _overfitting(end: Snapshot) -> Iterator[Finding]:
-    run, problem = end.run, end.problem
-    if problem.data.tested < 5:
+def _overfitting(run: Run) -> Iterator[Finding]:
+    problem, last = run.problem, run.trace.thetas[-1]
+    if problem.data.observations(problem.data.test) < 5 or problem.optimum is None:
         return
-    best, guess = problem.optimum.theta, np.zeros_like(end.theta)
+    best, guess = problem.optimum.theta, np.zeros_like(last)
     tested = problem.test_objective.log_likelihood
-    if _overfits(run, end.theta):
+    if _overfits(run, last):
         yield Finding(
             "overfitting",
             Message("The model is overfitting."),
@@ -234,8 +236,8 @@ def _overfitting(end: Snapshot) -> Iterator[Finding]:
             "overfitting",
             Message("The model is heading for overfitting."),
             Message(
-                "This run stops early, but the best fit of the training rows learns their noise: "
-                "on the test rows it does worse than a blind guess."
+                "Trained for longer, it would learn the training rows’ noise, and be so sure of "
+                "its mistakes that its test ℓ falls below a blind guess’s."
             ),
             *_add_penalty(run, least=0.1),
         )
@@ -245,26 +247,28 @@ def _overfits(run: Run, theta: Floats) -> bool:
     """Does θ fit the training rows better, and the test rows worse, than the run's best step?"""
     problem, trace = run.problem, run.trace
     test, peak = problem.test_objective, trace.test_log_likelihoods.argmax()
-    each = problem.model.log_likelihoods(theta @ test.X.T, test.y)
+    each = problem.model.row_values(scores(theta, test.X), test.y)
     trained = float(problem.objective.log_likelihood(theta))
-    slipped = trace.test_log_likelihoods[peak] - each.mean()
-    blind = float(problem.objective.log_likelihood(np.zeros_like(theta)))
+    tested = np.average(each, weights=test.weights)
+    slipped, blind = trace.test_log_likelihoods[peak] - tested, run.blind_value
     if slipped <= 0.1 or trained <= max(trace.log_likelihoods[peak], blind):
         return False
-    chance = slipped * (each / slipped).std() / np.sqrt(len(each))  # squares of `each` may overflow
-    return bool(trained - each.mean() > max(chance, 0.1))
+    # In units of `slipped`, since the squares could overflow.
+    variance = np.average(((each - tested) / slipped) ** 2, weights=test.weights)
+    return bool(trained - tested > max(slipped * np.sqrt(variance / test.observations), 0.1))
 
 
 def _weak_fit(run: Run) -> Iterator[Finding]:
     """Where accuracy sees nothing in the best fit, the likelihood says if anything is there."""
     problem, data = run.problem, run.problem.data
-    if not problem.optimum.exists:
+    if problem.best_theta is None:
         return
-    best = take_snapshot(run, 0, by_hand=problem.optimum.theta)
+    best = take_snapshot(run, 0, by_hand=problem.best_theta)
     accuracy = best.accuracy if best.test_accuracy is None else best.test_accuracy
     baseline = data.baselines[1 if data.tested else 0]
+    count = data.observations(data.test if data.tested else data.train)
     # Within one standard error of the baseline, any lead could be luck.
-    if baseline == 1 or accuracy > baseline + standard_error(baseline, data.tested or data.trained):
+    if baseline == 1 or accuracy > baseline + standard_error(baseline, count):
         return
     figures = {"accuracy": percent(accuracy), "baseline": percent(baseline)}
     shown = (
@@ -302,19 +306,20 @@ def _weak_fit(run: Run) -> Iterator[Finding]:
 @lru_cache(maxsize=1)
 def _curve_helps(problem: Problem) -> bool:
     """Is degree 2 clearly likelier? It is remembered, since dragging α asks again and again."""
-    size = problem.optimum.theta.size
-    if problem.spec.degree > 1 or size > 12 or len(problem.X) * size > 100_000:
+    size, straight = problem.objective.penalised.size, problem.optimum
+    if not straight or problem.spec.degree > 1 or size > 12 or len(problem.X) * size > 100_000:
         return False
     try:
         curved = finish(build_problem(problem.source, problem.spec.but(degree=2), (problem,)))
     except InputError:
         return False
-    return likelihood_ratio_p(curved, problem.optimum.log_likelihood, len(problem.terms)) < 0.01
+    finish(curved.searching())
+    return likelihood_ratio_p(curved, straight.log_likelihood, len(problem.terms)) < 0.01
 
 
 def _no_optimum(run: Run) -> Iterator[Finding]:
     spec = run.spec
-    if run.problem.optimum.found:
+    if run.problem.optimum or not run.problem.searched:
         return
     remedy = _add_penalty(run)
     if spec.degree > 1 and not (spec.centre and spec.intercept):
@@ -348,7 +353,7 @@ def _ending(run: Run) -> Iterator[Finding]:
         return
     remedy, changes = Message("Run until it converges"), dict[str, Any](stop="convergence")
     # More of the same is no cure for noise, or for steps that shrink away.
-    if run.spec.stop == "convergence" or not run.schedule.whole or run.spec.decay != "none":
+    if run.spec.stop == "convergence" or not run.full_batch or run.spec.decay != "none":
         remedy = Message("Try Newton’s method")
         changes = {"optimizer": "newton", "rate": None, "decay": "none", "stop": "convergence"}
     yield Finding(

@@ -5,19 +5,20 @@ from math import sqrt
 
 import numpy as np
 
-from logitscope.engine.base.arrays import Floats, Indices
+from logitscope.engine.base.arrays import Floats, Indices, Weights
 
 
-def confusion(actual: Indices, predicted: Indices, classes: int) -> Indices:
+def confusion(actual: Indices, predicted: Indices, classes: int, weights: Weights = None) -> Floats:
     """Counts, with a row for each actual class and a column for each predicted one."""
-    return np.bincount(actual * classes + predicted, minlength=classes**2).reshape(classes, classes)
+    counts = np.bincount(actual * classes + predicted, weights, classes**2)
+    return counts.reshape(classes, classes).astype(float)
 
 
-def standard_error(accuracy: float, rows: int) -> float:
+def standard_error(accuracy: float, rows: float) -> float:
     return sqrt(accuracy * (1 - accuracy) / rows)
 
 
-def wilson_interval(accuracy: float, rows: int) -> tuple[float, float]:
+def wilson_interval(accuracy: float, rows: float) -> tuple[float, float]:
     """A 95% interval that, unlike ± two standard errors, has a width at 100% too."""
     pull = 1.959964**2 / rows
     reach = sqrt(pull * (accuracy * (1 - accuracy) + pull / 4))
@@ -35,7 +36,7 @@ class Rates:
     false_alarms: float | None
 
     @classmethod
-    def of(cls, matrix: Indices, positive: int = 1) -> "Rates":
+    def of(cls, matrix: Floats, positive: int = 1) -> "Rates":
         hits = matrix[positive, positive]
         actual, predicted = matrix[positive].sum(), matrix[:, positive].sum()
         return cls(
@@ -74,16 +75,17 @@ class Sweep:
         return Sweep(self.false_alarms[kept], self.recall[kept], self.precision[kept])
 
 
-def sweep(scores: Floats, actual: Indices) -> Sweep | None:
+def sweep(scores: Floats, actual: Indices, weights: Weights = None) -> Sweep | None:
     """None unless both classes are there. Tied scores cross the threshold together."""
     if not 0 < actual.sum() < len(actual):
         return None
     order = np.argsort(-scores)
     ends = np.append(np.flatnonzero(np.diff(scores[order])), len(scores) - 1)
-    hits = np.cumsum(actual[order])[ends]
-    alarms = ends + 1 - hits
+    counts = np.ones(len(order)) if weights is None else weights[order]
+    hits, flagged = np.cumsum(actual[order] * counts)[ends], np.cumsum(counts)[ends]
+    alarms = flagged - hits
     return Sweep(
         false_alarms=np.append(0.0, alarms / alarms[-1]),
         recall=np.append(0.0, hits / hits[-1]),
-        precision=np.append(1.0, hits / (ends + 1)),
+        precision=np.append(1.0, hits / flagged),
     )

@@ -6,7 +6,9 @@ import numpy as np
 
 from logitscope.engine.base.arrays import Floats, Indices
 from logitscope.engine.base.formatting import number, parse, short
-from logitscope.engine.optim.rules import Optimizer
+from logitscope.engine.model.logistic import scores
+from logitscope.engine.model.objective import Objective
+from logitscope.engine.optim.rule import Rule
 from logitscope.engine.optim.training import Step, shrink
 from logitscope.engine.runs.run import Run
 
@@ -29,60 +31,64 @@ _PRECISIONS = (
 
 def formulas(run: Run, descent: bool) -> list[str]:
     """The update rule in TeX. In descent g is the cost's gradient, so it turns sign."""
-    objective, schedule, optimizer = run.problem.objective, run.schedule, run.optimizer
+    objective, summed, one_row = (
+        run.problem.objective,
+        run.schedule.summed,
+        run.optimizer.rows == "one",
+    )
     sign, opposite = ("-", "+") if descent else ("+", "-")
-    count = "m" if schedule.whole else "b"
-    total = r"\sum " if schedule.summed else rf"\frac{{1}}{{{count}}} \sum "
-    gradient = "g = " + ("" if optimizer.rows == "one" else total)
+    count = "m" if run.full_batch else "b"
+    total = r"\sum " if summed else rf"\frac{{1}}{{{count}}} \sum "
+    gradient = "g = " + ("" if one_row else total)
     gradient += "(h - y)\\, x" if descent else "(y - h)\\, x"
-    times = count if schedule.summed and optimizer.rows != "one" else ""
+    times = count if summed and not one_row else ""
     if objective.l2:
         gradient += rf" {opposite} {times}\lambda w"
-    update = rf"\theta {sign} \alpha\, {optimizer.direction_symbol}"
-    lines = [gradient, *optimizer.formulas(descent)]
+    update = rf"\theta {sign} \alpha\, {run.rule.symbol}"
     if _shrinks(run):
-        lines.append(rf"c = \alpha\, {times}\lambda{optimizer.gain_formula}")
         update = rf"\mathrm{{shrink}}({update},\ c)"
-    return [*lines, rf"\theta \leftarrow {update}"]
+    return [gradient, *run.rule.tex(objective, descent, times), rf"\theta \leftarrow {update}"]
 
 
 def worked_step(
     run: Run, before: Step, after: Step, chosen: list[int], descent: bool
 ) -> list[Line]:
-    """The workings for some parameters, with enough digits for a calculator to agree."""
-    sign = -1 if descent else 1
-    optimizer = run.optimizer
-
+    """The step's own workings for some parameters, with enough digits for a calculator to agree."""
+    sign, rule, objective = -1 if descent else 1, run.rule, run.problem.objective
     rows = {
         "θ": before.theta,
         "g": sign * after.gradient,
-        **optimizer.workings(before.memory, after.memory, sign),
-        optimizer.direction_symbol: sign * after.direction,
-        move_symbol(optimizer, sign): after.rate * after.direction,
+        **rule.workings(objective, before.memory, after.memory, sign),
+        rule.symbol: sign * after.direction,
+        move_symbol(rule, sign): after.rate * after.direction,
     }
-    objective = run.problem.objective
-    if _shrinks(run):
-        seen = len(run.schedule.rows(before.number)) if run.schedule.summed else 1
-        pull = objective.l1 * objective.penalised * seen
-        rows["c"] = after.rate * optimizer.gain(after.memory) * pull
+    if _shrinks(run) and after.shrinkage is not None:
+        rows["c"] = after.shrinkage
     rows[_RESULT] = after.theta
     exact = {symbol: np.broadcast_to(row, objective.shape) for symbol, row in rows.items()}
-    tidy = {symbol: objective.without_rounding_error(row) for symbol, row in exact.items()}
+    tidy = {symbol: without_rounding_error(row, objective) for symbol, row in exact.items()}
 
     def column(at: int) -> list[str]:
         """Rounding error is shown as 0, unless the rule magnifies it into something."""
         for version in (tidy, exact):
             values = {symbol: float(row.flat[at]) for symbol, row in version.items()}
-            if texts := _printed(values, optimizer, before, after, sign):
+            if texts := _printed(values, run, before, after, sign):
                 return texts
         return [number(value, 7) for value in values.values()]
 
     return list(zip(rows, map(list, zip(*map(column, chosen), strict=True)), strict=True))
 
 
-def move_symbol(optimizer: Optimizer, sign: int) -> str:
+def without_rounding_error(theta: Floats, objective: Objective) -> Floats:
+    """For display: 0 in place of a number that is only the rounding error of a sum that cancels."""
+    effects = np.abs(theta) * np.hypot(objective.standard[0].centre, objective.spreads)
+    # Small beside the rest is not enough: a huge column's effect can dwarf a real θ.
+    return np.where((effects < 1e-14 * effects.max()) & (np.abs(theta) < 1e-14), 0.0, theta)
+
+
+def move_symbol(rule: Rule, sign: int) -> str:
     """Of the row that is added to θ."""
-    return f"{'+' if sign > 0 else '−'} α{optimizer.direction_symbol}"
+    return f"{'+' if sign > 0 else '−'} α{rule.symbol}"
 
 
 def shown_rate(rate: float) -> str:
@@ -90,15 +96,15 @@ def shown_rate(rate: float) -> str:
 
 
 def _shrinks(run: Run) -> bool:
-    return bool(run.problem.objective.l1) and not run.optimizer.follows_curvature
+    return bool(run.problem.objective.l1) and not run.rule.second_order
 
 
 def _printed(
-    values: dict[str, float], optimizer: Optimizer, before: Step, after: Step, sign: int
+    values: dict[str, float], run: Run, before: Step, after: Step, sign: int
 ) -> list[str] | None:
     """The fewest digits with which a calculator's answer rounds to the printed result."""
-    symbol, rate = optimizer.direction_symbol, parse(shown_rate(after.rate))
-    move = move_symbol(optimizer, sign)
+    symbol, rate = run.rule.symbol, parse(shown_rate(after.rate))
+    move = move_symbol(run.rule, sign)
     for input_decimals, result_decimals in _PRECISIONS:
         texts = {name: number(value, input_decimals) for name, value in values.items()}
         # The product is that of the printed factors, as in a textbook.
@@ -106,7 +112,7 @@ def _printed(
         answer = texts[_RESULT] = number(values[_RESULT], result_decimals)
         typed = {name: np.array(parse(text)) for name, text in texts.items()}
         # A student may start from g, from the direction or from the product.
-        directions = optimizer.redo(typed, before.memory), typed[symbol]
+        directions = run.rule.from_printed(typed, before.memory, run.direction), typed[symbol]
         moves = np.append(sign * rate * np.array(directions), typed[move])
         reached = shrink(typed["θ"] + moves, typed.get("c", np.array(0.0)))
         # A last digit of exactly 5 could be rounded either way, so it must be printed.
@@ -125,20 +131,28 @@ class RowWorkings:
     h: Floats
     y: Floats
     X: Floats
-    weight: float
+    slopes: Floats  # y − h
+    factors: Floats  # of each row in the gradient: 1 / m for a mean
     penalty: Floats  # what the L2 penalty adds
     sums: Floats  # of each term's shares, with the penalty: the gradient
 
     def share(self, row: int, term: int) -> float:
-        return float(self.weight * (self.y[row] - self.h[row]) * self.X[row, term])
+        return float(self.factors[row] * self.slopes[row] * self.X[row, term])
 
 
 def row_workings(run: Run, update: int) -> RowWorkings:
+    """A step keeps only its gradient, so these come from the same batch and the same functions."""
     objective, theta = run.problem.objective, run.history[update].theta
-    rows = run.schedule.rows(update)
-    X, y = objective.X if run.schedule.whole else objective.X[rows], objective.y[rows]
-    z = X @ theta
-    weight = 1.0 if run.schedule.summed else 1 / len(rows)
-    penalty = -objective.l2 * weight * len(rows) * objective.penalised * theta
-    h = objective.model.probability(z)
-    return RowWorkings(rows, z, h, y, X, weight, penalty, run.history[update + 1].gradient)
+    X, y, factors, penalty_factor = run.schedule.batch(update)
+    z, model = scores(theta, X), objective.model
+    return RowWorkings(
+        rows=run.schedule.rows(update),
+        z=z,
+        h=model.probability(z),
+        y=y,
+        X=X,
+        slopes=model.slopes(z, y),
+        factors=np.broadcast_to(factors, len(X)),
+        penalty=objective.l2_gradient(theta, penalty_factor),
+        sums=without_rounding_error(run.history[update + 1].gradient, objective),
+    )

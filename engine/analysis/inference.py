@@ -45,21 +45,21 @@ def infer(problem: Problem) -> Inference | Message:
         return Message("Standard errors are given for two classes only.")
     if objective.penalises:
         return Message("A penalty biases θ, so the usual standard errors and p-values do not hold.")
+    if optimum is None:
+        return Message("The optimum could not be found.")
     if optimum.separation:
         return Message("The data is separable, so there is no best fit to report.")
-    if not optimum.found:
-        return Message("The optimum could not be found.")
-    # The ruler's columns are the curvature's axes, each as long as the root of its bend.
+    # The root's columns are the Hessian's eigenvectors, so a zero one is a flat direction.
     if not np.linalg.norm(optimum.hessian_root, axis=0).all():
         return Message("Some terms repeat others exactly, so the best fit is not unique.")
-    root = np.linalg.inv(optimum.hessian_root) / np.sqrt(problem.data.trained)
+    root = np.linalg.inv(optimum.hessian_root) / np.sqrt(objective.observations)
     unscale = problem.scaling.unscale
     return Inference(unscale(optimum.theta), unscale(objective.standard[0].unscale(root)))
 
 
 def null_log_likelihood(problem: Problem) -> float:
     """ℓ of the model that ignores the features and gives each class its share of the rows."""
-    counts = np.bincount(problem.data.rows.labels[problem.data.train])
+    counts = problem.data.class_counts
     shares = counts / counts.sum()
     if not problem.binary and problem.spec.multiclass == "ovr":
         shares = np.append(shares, 1 - shares)
@@ -71,7 +71,9 @@ def likelihood_ratio_p(problem: Problem, simpler: float, simpler_terms: int) -> 
     """The chance that luck alone lifts the best ℓ so far above that of a model with fewer terms."""
     from scipy.special import chdtrc  # slow to import
 
-    scores = problem.model.classes - (problem.binary or problem.spec.multiclass == "softmax")
-    extra = scores * max(len(problem.terms) - simpler_terms, 1)
-    gain = problem.data.trained * (problem.optimum.log_likelihood - simpler)
+    if problem.optimum is None:
+        return 1.0
+    free_scores = problem.model.classes - (problem.binary or problem.spec.multiclass == "softmax")
+    extra = free_scores * max(len(problem.terms) - simpler_terms, 1)
+    gain = problem.objective.observations * (problem.optimum.log_likelihood - simpler)
     return float(chdtrc(extra, max(2 * gain, 0.0)))

@@ -6,7 +6,7 @@ square grid would break the ridge into islands that look like local optima.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -45,9 +45,9 @@ class Landscape:
         if len(objective.X) <= MAX_ROWS:
             return objective.value
         rows = np.random.default_rng(0).choice(len(objective.X), MAX_ROWS, replace=False)
-        sample = replace(objective, X=objective.X[rows], y=objective.y[..., rows])
-        # Tilted and lifted to agree with all the rows at the optimum, which keeps it concave.
-        top = self.problem.optimum.theta
+        sample, optimum = objective.of_rows(rows), self.problem.optimum
+        # A linear correction makes it agree with all the rows at the optimum, and keeps it concave.
+        top = optimum.theta if optimum else np.zeros(objective.shape)
         tilt = (objective.mean_gradient(top) - sample.mean_gradient(top)).ravel()
         lift = objective.value(top) - sample.value(top)
         return lambda at: sample.value(at) + lift + (at - top).reshape(-1, top.size) @ tilt
@@ -66,11 +66,14 @@ class Landscape:
         centre, curvature = yield from _high_point(value_at, start)
         rays = _rays(centre, curvature, 64 if fine else 32)
 
+        optimum = self.problem.optimum
+        best = optimum.value if optimum else float(value_at(centre[None])[0])
+
         def gaps_at(shares: Floats) -> Job[Floats]:
             """The gaps at these shares of each ray."""
             gaps = np.empty_like(shares)
             for at, share in enumerate(shares.T):
-                gaps[:, at] = self.problem.optimum.value - value_at(centre + share[:, None] * rays)
+                gaps[:, at] = best - value_at(centre + share[:, None] * rays)
                 yield None
             return gaps
 
@@ -79,10 +82,10 @@ class Landscape:
         widest = max(float(gaps.max()), 1e-12)
         levels = 2.0 ** (np.floor(np.log2(widest)) - np.arange(_LEVELS))
         levels = levels[levels > gaps[0, 0]]
-        if len(levels) < 4:  # a slice that is all far from the top: show its own relief
+        if len(levels) < 4:  # a slice that is all far from the top: use levels of its own
             levels = gaps[0, 0] + (widest - gaps[0, 0]) / 2.0 ** np.arange(1, 7)
         reach = _crossings(levels, shares, gaps)
-        if fine:  # sound again just where the rings seem to be
+        if fine:  # measure again just where the rings seem to be
             shares, gaps = (
                 np.hstack([shares, reach]),
                 np.hstack([gaps, (yield from gaps_at(reach))]),

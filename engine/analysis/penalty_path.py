@@ -29,7 +29,7 @@ def penalty_path(problem: Problem, penalty: str) -> Job[PenaltyPath]:
     for strength in STRENGTHS.tolist():
         l1, l2 = (strength, 0.0) if penalty == "l1" else (0.0, strength)
         optimum = yield from find_optimum(replace(problem.objective, l1=l1, l2=l2), thetas[-1])
-        if not optimum.found:
+        if optimum is None:
             break
         thetas.append(optimum.theta)
     stack = np.array(thetas)[1:]

@@ -7,6 +7,7 @@ import numpy as np
 from logitscope.engine.base.arrays import Floats, Indices
 from logitscope.engine.base.messages import InputError, Message
 from logitscope.engine.dataset.encoding import encode, matched
+from logitscope.engine.model.logistic import scores
 from logitscope.engine.runs.problem import Problem
 from logitscope.engine.runs.snapshot import Snapshot
 from logitscope.engine.tables.table import Table
@@ -27,7 +28,7 @@ class Predictions:
     @classmethod
     def of(cls, snapshot: Snapshot, new: "NewRows | None" = None) -> "Predictions":
         problem, rows = snapshot.problem, snapshot.problem.data.rows
-        z = snapshot.scores if new is None else snapshot.theta @ problem.design(new.values).T
+        z = snapshot.scores if new is None else scores(snapshot.theta, problem.design(new.values))
         h, predicted = problem.model.probability(z), problem.model.predict(z, snapshot.threshold)
         if not problem.binary:
             z, h = z.max(axis=0), h.max(axis=0)

@@ -1,4 +1,4 @@
-"""Ways to lay a problem flat: where each row goes, and what the model says at each place."""
+"""Projections of a problem on to a plane: where each row goes, and what the model says at each place."""
 
 from collections.abc import Callable
 
@@ -7,6 +7,7 @@ import numpy as np
 from logitscope.engine.base.arrays import Floats, Indices
 from logitscope.engine.dataset.rows import Dataset
 from logitscope.engine.model.design import expand
+from logitscope.engine.model.logistic import scores
 from logitscope.engine.runs.problem import Problem
 
 MAX_POINTS = 4000
@@ -33,7 +34,7 @@ class FeaturePlane:
     def __init__(self, data: Dataset, across: int = 0, up: int = 1) -> None:
         self.data, self.across, self.up = data, across, up
 
-    def places(self, problem: Problem, scores: Floats, rows: Indices) -> Floats:
+    def places(self, problem: Problem, z: Floats, rows: Indices) -> Floats:
         return self.data.rows.values[rows[:, None], [self.across, self.up]]
 
     def new_places(self, problem: Problem, theta: Floats, values: Floats) -> Floats:
@@ -50,17 +51,17 @@ class FeaturePlane:
         values = self.values_at(places)
         designs: dict[tuple[object, ...], Floats] = {}
 
-        def scores(problem: Problem, theta: Floats) -> Floats:
+        def scores_of(problem: Problem, theta: Floats) -> Floats:
             key = problem.spec.degree, problem.spec.intercept, problem.origins.tobytes()
             if key not in designs:
                 designs[key] = expand(values, problem.terms, problem.origins)
-            return np.asarray(problem.scaling.unscale(theta) @ designs[key].T)
+            return np.asarray(scores(problem.scaling.unscale(theta), designs[key]))
 
-        return scores
+        return scores_of
 
 
 class CurvePlane(FeaturePlane):
-    """One feature across and probability up. Of many classes, each row rides its own curve."""
+    """One feature across and probability up. Of many classes, each row is on its own class's curve."""
 
     upright = True
 
@@ -68,17 +69,17 @@ class CurvePlane(FeaturePlane):
         super().__init__(data, 0, 0)
         self.moves = len(data.classes) > 2
 
-    def places(self, problem: Problem, scores: Floats, rows: Indices) -> Floats:
+    def places(self, problem: Problem, z: Floats, rows: Indices) -> Floats:
         labels = self.data.rows.labels[rows]
         if self.moves:
-            h = problem.model.probability(scores[:, rows])
+            h = problem.model.probability(z[:, rows])
             return np.column_stack(
                 [self.data.rows.values[rows, 0], h[labels, np.arange(len(rows))]]
             )
         return np.column_stack([self.data.rows.values[rows, 0], labels])
 
     def new_places(self, problem: Problem, theta: Floats, values: Floats) -> Floats:
-        h = problem.model.probability(theta @ problem.design(values).T)
+        h = problem.model.probability(scores(theta, problem.design(values)))
         return np.column_stack([values[:, 0], np.atleast_2d(h).max(axis=0)])
 
 
@@ -97,22 +98,23 @@ class ScorePlane(FeaturePlane):
         self._scaling = problem.objective.standard[0]
         X = self._scaling.apply(problem.X[sample])
         X -= X.sum(axis=0) / max(len(X), 1)
-        w = self._scaling.rescale(problem.optimum.theta) * problem.objective.penalised
+        best = problem.optimum.theta if problem.optimum else np.zeros(problem.objective.shape)
+        w = self._scaling.rescale(best) * problem.objective.penalised
         w /= np.linalg.norm(w) or 1.0
         X -= np.outer(X @ w, w)
-        # Power iteration: a full decomposition of a thousand terms would be felt.
+        # Power iteration: a full decomposition of a thousand terms is too slow.
         self._direction = np.cos(np.arange(len(w)))
         for _ in range(40):
             self._direction = (X @ self._direction) @ X
             self._direction /= np.linalg.norm(self._direction) or 1.0
 
-    def places(self, problem: Problem, scores: Floats, rows: Indices) -> Floats:
+    def places(self, problem: Problem, z: Floats, rows: Indices) -> Floats:
         up = self._scaling.apply(problem.X[rows]) @ self._direction
-        return np.column_stack([scores[rows], up])
+        return np.column_stack([z[rows], up])
 
     def new_places(self, problem: Problem, theta: Floats, values: Floats) -> Floats:
         X = problem.design(values)
-        return np.column_stack([X @ theta, self._scaling.apply(X) @ self._direction])
+        return np.column_stack([scores(theta, X), self._scaling.apply(X) @ self._direction])
 
     def scores_at(self, places: Floats) -> ScoreFunction:
         return lambda problem, theta: places[:, 0]
@@ -125,7 +127,7 @@ def least_squares(problem: Problem) -> Floats:
     """The θ whose score is the least-squares fit of y less 0.5, so zero on that fit's boundary."""
     objective = problem.objective
     scaling, X = objective.standard
-    pull = (objective.y - 0.5) @ X / max(len(X), 1)
+    pull = ((objective.y - 0.5) * objective.shares) @ X
     fit = np.linalg.lstsq(objective.standard_moments, pull, rcond=1e-12)[0]
     return scaling.unscale(np.asarray(fit, dtype=float))
 

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from logitscope.engine.base.messages import translatable
-from logitscope.engine.dataset.spec import MODEL_SETTINGS, TRAINING_SETTINGS, Spec
+from logitscope.engine.dataset.spec import DataSpec, Spec
 from logitscope.engine.optim.rules import OPTIMIZERS
 from logitscope.engine.runs.problem import Problem
 from logitscope.engine.runs.run import Run
@@ -32,9 +32,9 @@ def race(name: str, problem: Problem, spec: Spec) -> list[Spec]:
             plain.but(scale="none", stop="convergence", optimizer="newton"),
         ]
 
-    # The other races need a fair course: even scales, and an optimum to run to.
+    # The other races need even scales and an optimum, or they would show something else.
     plain = plain.but(scale="standard")
-    if problem.optimum.separation:
+    if problem.separation:
         plain = plain.but(penalty="l2", strength=0.01)
     epochs = max(300_000 // max(problem.data.trained, 1), 3)
     entrants: list[dict[str, Any]]
@@ -56,8 +56,11 @@ def race(name: str, problem: Problem, spec: Spec) -> list[Spec]:
 
 def _bounds_on_rate(problem: Problem) -> tuple[float, float]:
     """On standardised terms: a safe α, and about the α above which θ cannot rest at the top."""
-    objective, hessian_root = problem.objective, problem.optimum.hessian_root
-    steepest = objective.model.max_curvature * np.linalg.eigvalsh(objective.standard_moments)[-1]
+    objective = problem.objective
+    hessian_root = problem.optimum.hessian_root if problem.optimum else np.empty(0)
+    steepest = (
+        objective.model.loss.max_curvature * np.linalg.eigvalsh(objective.standard_moments)[-1]
+    )
     safe = 1 / float(steepest + objective.l2 or 1.0)
     return safe, 2 / float(
         np.linalg.norm(hessian_root, 2)
@@ -73,7 +76,7 @@ def differences(runs: list[Run]) -> list[dict[str, Any]]:
     settings = [_in_force(run) for run in runs]
     names = [
         name
-        for name in MODEL_SETTINGS + TRAINING_SETTINGS
+        for name in Spec.__struct_fields__
         if len({each[name] for each in settings if name in each}) > 1
     ]
     # A safe α follows from the rest, and a run's length shows in the plots.
@@ -92,8 +95,8 @@ def _in_force(run: Run) -> dict[str, Any]:
         "typed": spec.start != "typed",
         "seed": rows == "all" and spec.start != "random",
         "limit": spec.stop == "convergence",
-        "knobs": not run.optimizer.knobs,
+        "knobs": not run.hyperparameters,
     }
-    settings = spec.settings(MODEL_SETTINGS + TRAINING_SETTINGS)
+    settings = spec.settings(name for name in spec.part(Spec) if name not in spec.part(DataSpec))
     settings["rate"] = run.schedule.rate
     return {name: value for name, value in settings.items() if not idle.get(name)}

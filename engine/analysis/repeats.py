@@ -7,8 +7,9 @@ import numpy as np
 from logitscope.engine.base.jobs import Job
 from logitscope.engine.dataset.spec import Spec
 from logitscope.engine.runs.problem import Problem, build_problem
-from logitscope.engine.runs.run import HUGE, Run
+from logitscope.engine.runs.run import Run
 from logitscope.engine.runs.snapshot import take_snapshot
+from logitscope.engine.runs.trajectory import HUGE
 from logitscope.engine.runs.vectorized import can_be_vectorized, last_thetas
 
 _TOGETHER = 10  # runs in one stack

@@ -16,7 +16,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     draft = path.parent / f".{uuid4().hex}.part"
     try:
         try:
-            # Many small writes would keep snatching the GIL back from the window.
+            # Each small write would take the GIL from the window again.
             with draft.open("xb", buffering=1 << 20) as file:
                 yield file
                 file.flush()

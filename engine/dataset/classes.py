@@ -1,4 +1,4 @@
-"""Which of the target's labels make up each class, and which look like slips of the keyboard."""
+"""Which of the target's labels make up each class, and which look like misspellings."""
 
 import re
 from difflib import SequenceMatcher
@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 import numpy as np
 
 from logitscope.engine.base.messages import InputError, listed
-from logitscope.engine.dataset.spec import Spec
+from logitscope.engine.dataset.spec import DataSpec
 from logitscope.engine.tables.table import Column, label_key
 
 MAX_CLASSES = 20
@@ -14,7 +14,7 @@ MAX_CLASSES = 20
 Members = tuple[tuple[str, ...], ...]  # the labels in each class; of two, y = 0 comes first
 
 
-def class_members(target: Column, spec: Spec) -> Members:
+def class_members(target: Column, spec: DataSpec) -> Members:
     labels = target.labels
     if len(labels) < 2:
         raise InputError(

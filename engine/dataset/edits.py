@@ -36,7 +36,10 @@ def edited(table: Table, edits: tuple[Edit, ...]) -> Table:
         for name, value in edit.cells:
             changes[table.column(name).name][edit.row] = value
     columns = (_edited_column(column, changes[column.name], length) for column in table.columns)
-    return replace(table, columns=tuple(columns))
+    weights = table.weights
+    if weights is not None:  # a new point is one observation
+        weights = np.append(weights, np.ones(length - len(table)))
+    return replace(table, columns=tuple(columns), weights=weights)
 
 
 def _edited_column(column: Column, cells: dict[int, float | str], length: int) -> Column:

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from logitscope.engine.base.arrays import Floats, Indices
+from logitscope.engine.base.arrays import Floats, Indices, Weights, weights_of
 from logitscope.engine.base.messages import InputError, Message, listed
 from logitscope.engine.model.design import MAX_TERMS, check_size
 from logitscope.engine.tables.table import Column, Table, label_key
@@ -47,6 +47,7 @@ class Feature:
         rows: Indices,
         categorical: bool,
         missing: Literal["drop", "mean", "zero"],
+        weights: Weights = None,
     ) -> "Feature":
         feature = cls(column.name, labels_in(column, rows) if categorical else None)
         if len(feature.terms) > MAX_TERMS:
@@ -60,8 +61,9 @@ class Feature:
             return feature
         check_size(len(rows), len(feature.terms))
         values = feature.encode(column, rows)[0]
-        known = values[~np.isnan(values).any(axis=1)]
-        fill = known.mean(axis=0) if missing == "mean" and len(known) else np.zeros(known.shape[1])
+        known, fill = np.flatnonzero(~np.isnan(values).any(axis=1)), np.zeros(values.shape[1])
+        if missing == "mean" and len(known):
+            fill = np.average(values[known], axis=0, weights=weights_of(weights, known))
         return replace(feature, fill=tuple(fill))
 
     @property

@@ -1,16 +1,25 @@
 """The rows that a spec picks from a table: labelled, split, and with every loss counted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from logitscope.engine.base.arrays import Flags, Floats, Indices
+from logitscope.engine.base.arrays import (
+    Flags,
+    Floats,
+    Indices,
+    Weights,
+    share,
+    total_weight,
+    weights_of,
+)
 from logitscope.engine.base.messages import InputError, Message, listed
 from logitscope.engine.dataset.classes import Members, class_members, misspellings
 from logitscope.engine.dataset.edits import edited
 from logitscope.engine.dataset.encoding import Feature, encode, matched, recoded
-from logitscope.engine.dataset.spec import Source, Spec
+from logitscope.engine.dataset.spec import DataSpec, Source
+from logitscope.engine.dataset.split import held_out
 from logitscope.engine.tables.table import Column, Table, label_key
 
 
@@ -19,6 +28,7 @@ class Rows:
     values: Floats  # (rows, features), in the data's own units
     labels: Indices  # positions in Dataset.classes
     numbers: Indices  # where each row stands in its table, from 0
+    weights: Weights = None
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -75,21 +85,35 @@ class Dataset:
 
     @cached_property
     def means(self) -> Floats:
-        return np.asarray(self.rows.values[self.train].sum(axis=0) / max(self.trained, 1))
+        if not self.trained:
+            return np.zeros(len(self.names))
+        values, weights = self.rows.values[self.train], self.weights(self.train)
+        return np.asarray(np.average(values, axis=0, weights=weights))
+
+    def weights(self, rows: slice) -> Weights:
+        return weights_of(self.rows.weights, rows)
+
+    def observations(self, rows: slice) -> float:
+        return total_weight(self.weights(rows), len(self.rows.labels[rows]))
+
+    def share(self, flags: Flags, rows: slice) -> float:
+        """`flags` has one for every row, and `rows` is `train` or `test`."""
+        return share(flags[rows], self.weights(rows))
+
+    @cached_property
+    def class_counts(self) -> Floats:
+        """The training observations of each class."""
+        labels, weights = self.rows.labels[self.train], self.weights(self.train)
+        return np.bincount(labels, weights, len(self.members)).astype(float)
 
     @cached_property
     def baselines(self) -> tuple[float, float]:
         """Train and test accuracy of always guessing the commonest training class."""
-        labels = self.rows.labels
-        right = labels == np.bincount(labels[self.train], minlength=1).argmax()
-        return share(right[self.train]), share(right[self.test])
+        right = self.rows.labels == self.class_counts.argmax()
+        return self.share(right, self.train), self.share(right, self.test)
 
 
-def share(flags: Flags) -> float:
-    return int(np.count_nonzero(flags)) / max(len(flags), 1)
-
-
-def build_dataset(source: Source, spec: Spec) -> Dataset:
+def build_dataset(source: Source, spec: DataSpec) -> Dataset:
     table = edited(source.table, spec.edits)
     target = table.column(spec.target)
     columns = [table.column(name) for name in spec.features]
@@ -114,6 +138,8 @@ def build_dataset(source: Source, spec: Spec) -> Dataset:
         notes.append(
             Message("Rows that the scene leaves out: {count:,}.", count=len(table.withheld))
         )
+    if table.weights is not None:
+        present &= table.weights > 0
     chosen = present & ~np.isnan(labels)
     gaps = [np.isnan(column.values) & chosen for column in columns]
     usable = chosen & ~np.logical_or.reduce(gaps) if spec.missing == "drop" else chosen
@@ -124,28 +150,36 @@ def build_dataset(source: Source, spec: Spec) -> Dataset:
             name=columns[int(np.argmax([gap.sum() for gap in gaps]))].name,
         )
 
-    held_out = np.zeros(len(table), dtype=bool)
+    weights, tested = table.weights, None
     if source.test is None and spec.test_share:
-        held_out = _split(labels, usable, len(source.table), spec)
-    train = np.flatnonzero(usable & ~held_out)
+        # Points added by hand are always trained on.
+        tested = held_out(labels, usable[: len(source.table)], source.table.weights, spec)
+        weights = None if weights is None else weights - tested
+        train = np.flatnonzero(usable & (tested == 0 if weights is None else weights > 0))
+    else:
+        train = np.flatnonzero(usable)
+    weights = weights_of(weights, train)
     if not spec.edits and len(source.table):  # painted data may lack a class for a while
         _check_classes(target, members, labels[train], labels[chosen])
 
     as_categories = {table.column(name).name for name in spec.categorical}
     features = tuple(
-        Feature.learn(c, train, c.levels is not None or c.name in as_categories, spec.missing)
+        Feature.learn(
+            c, train, c.levels is not None or c.name in as_categories, spec.missing, weights
+        )
         for c in columns
     )
     if not any(feature.terms for feature in features):
         raise InputError(
             "“{name}” has only one value, so nothing can be learnt from it.", name=columns[0].name
         )
-    parts = [Rows(encode(features, table, train)[0], labels[train].astype(np.intp), train)]
+    parts = [Rows(encode(features, table, train)[0], labels[train].astype(np.intp), train, weights)]
     if source.test is not None:
         other = matched(source.test, source.table, target.name, tuple(c.name for c in columns))
         parts.append(_test_file(other, features, target.name, codes, left_out, notes))
-    elif held_out.any():
-        parts.append(_test_rows(table, np.flatnonzero(held_out), labels, features, notes))
+    elif tested is not None and tested.any():
+        held = table if weights is None else replace(table, weights=tested)
+        parts.append(_test_rows(held, np.flatnonzero(tested), labels, features, notes))
 
     return Dataset(
         rows=_joined(parts),
@@ -193,17 +227,6 @@ def _check_classes(target: Column, members: Members, usable: Floats, chosen: Flo
     )
 
 
-def _split(labels: Floats, usable: Flags, original: int, spec: Spec) -> Flags:
-    """Hold out the same share of each class. A row keeps its lot, so edits barely move it."""
-    lots = np.random.default_rng(spec.split_seed).random(original)
-    held_out = np.zeros(len(labels), dtype=bool)
-    for label in np.unique(labels[usable]):
-        rows = np.flatnonzero((usable & (labels == label))[:original])
-        if count := min(round(len(rows) * spec.test_share), max(len(rows) - 1, 0)):
-            held_out[rows[np.argpartition(lots[rows], count)[:count]]] = True
-    return held_out
-
-
 def _test_file(
     table: Table,
     features: tuple[Feature, ...],
@@ -245,14 +268,17 @@ def _test_rows(
     notes += unknown
     if lost := np.count_nonzero(~whole):
         notes.append(Message("Test rows dropped for a missing value: {count:,}.", count=lost))
-    return Rows(values[whole], labels[rows[whole]].astype(np.intp), rows[whole])
+    rows = rows[whole]
+    return Rows(values[whole], labels[rows].astype(np.intp), rows, weights_of(table.weights, rows))
 
 
 def _joined(parts: list[Rows]) -> Rows:
     if len(parts) == 1:
         return parts[0]
+    weights = [np.ones(len(part)) if part.weights is None else part.weights for part in parts]
     return Rows(
         np.asfortranarray(np.concatenate([part.values for part in parts])),
         np.concatenate([part.labels for part in parts]),
         np.concatenate([part.numbers for part in parts]),
+        None if all(part.weights is None for part in parts) else np.concatenate(weights),
     )

@@ -1,6 +1,7 @@
 """Every setting of a run. The same data and the same spec always give the same run."""
 
-from typing import Annotated, Any, Literal, TypeVar
+from collections.abc import Iterable
+from typing import Annotated, Any, Literal, Self, TypeVar
 
 import msgspec
 from msgspec import Meta, Struct
@@ -42,8 +43,9 @@ class Edit(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     online: bool = False  # clicked in online learning, and so worth exactly one update
 
 
-class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    # Which rows and columns.
+class DataSpec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """Which rows and columns."""
+
     target: str
     features: tuple[str, ...]
     positive: str | None = None  # None: every class for itself
@@ -54,7 +56,21 @@ class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     split_seed: Seed = 0
     edits: tuple[Edit, ...] = ()
 
-    # What is maximised.
+    def but(self, **changes: Any) -> Self:
+        """A copy with some settings changed, each checked against its type and range."""
+        return checked(msgspec.structs.asdict(self) | changes, type(self))
+
+    def settings(self, names: Iterable[str]) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in names}
+
+    def part(self, kind: type["DataSpec"]) -> dict[str, Any]:
+        """The settings that a spec of that kind has."""
+        return self.settings(kind.__struct_fields__)
+
+
+class ProblemSpec(DataSpec, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The data, and what is maximised on it."""
+
     scale: Literal["none", "standard"] = "standard"
     intercept: bool = True
     degree: Annotated[int, Meta(ge=1, le=MAX_DEGREE)] = 1
@@ -63,9 +79,12 @@ class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     penalty: Literal["none", "l1", "l2"] = "none"
     strength: Annotated[float, Meta(ge=0, le=1e12)] = 0.01  # λ
 
-    # How it is climbed.
+
+class Spec(ProblemSpec, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """The problem, and how it is trained."""
+
     optimizer: str = "batch"
-    knobs: tuple[tuple[str, Annotated[float, Meta(ge=0, lt=1)]], ...] = ()
+    knobs: tuple[tuple[str, Annotated[float, Meta(ge=0, lt=1)]], ...] = ()  # hyperparameters
     rate: Annotated[float, Meta(gt=0, le=1e100)] | None = None  # α; None: safe for this data
     decay: Literal["none", "root", "epoch", "mlia"] = "none"
     gradient: Literal["mean", "sum"] = "mean"
@@ -77,18 +96,9 @@ class Spec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     stop: Literal["steps", "epochs", "convergence"] = "convergence"
     limit: Annotated[int, Meta(ge=0, le=MAX_LIMIT)] = 1000  # steps or epochs
 
-    def but(self, **changes: Any) -> "Spec":
-        """A copy with some settings changed, each checked against its type and range."""
-        return checked(msgspec.structs.asdict(self) | changes, Spec)
+    def on_data_of(self, other: DataSpec) -> "Spec":
+        return self.but(**other.part(DataSpec))
 
-    def settings(self, names: tuple[str, ...]) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in names}
-
-
-_FIELDS = Spec.__struct_fields__
-DATA_SETTINGS = _FIELDS[: _FIELDS.index("scale")]
-MODEL_SETTINGS = _FIELDS[_FIELDS.index("scale") : _FIELDS.index("optimizer")]
-TRAINING_SETTINGS = _FIELDS[_FIELDS.index("optimizer") :]
 
 _PLAIN = {
     "scale": "none",
@@ -123,5 +133,5 @@ PRESET_NOTES = {
 
 def preset_of(spec: Spec) -> str | None:
     """The preset whose values the spec has, if any."""
-    matches = (name for name, values in PRESETS.items() if spec.settings(tuple(values)) == values)
+    matches = (name for name, values in PRESETS.items() if spec.settings(values) == values)
     return next(matches, None)

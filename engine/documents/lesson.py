@@ -1,6 +1,5 @@
 """Lessons: TOML files whose pages each set up a scene and ask for a prediction."""
 
-import re
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -10,7 +9,7 @@ from msgspec import Meta, Struct
 from logitscope.engine.base.jobs import Job
 from logitscope.engine.base.messages import InputError, listed
 from logitscope.engine.dataset.defaults import bundled_spec, default_spec
-from logitscope.engine.dataset.spec import DATA_SETTINGS, PRESETS, Source, checked
+from logitscope.engine.dataset.spec import PRESETS, Source, checked
 from logitscope.engine.documents.scene import MAX_KEPT_RUNS, Index, Scene, blank_scene
 from logitscope.engine.documents.scene_file import SUFFIX, open_scene
 from logitscope.engine.runs.problem import Problem, build_problem
@@ -51,7 +50,7 @@ class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         return Scene(
             scene.source,
             spec,
-            tuple(pin.but(**spec.settings(DATA_SETTINGS)) for pin in pins),
+            tuple(pin.on_data_of(spec) for pin in pins),
             _END if self.step == "end" else scene.step if self.step is None else self.step,
             scene.view.but(**self.view),
         )
@@ -107,7 +106,10 @@ def open_lesson(path: Path) -> Lesson:
         text = path.read_text(encoding="utf-8-sig")
         if msgspec.toml.decode(text, type=_Header).format > FORMAT:
             raise InputError("“{name}” was written for a newer LogitScope.", name=path.name)
-        return msgspec.toml.decode(text, type=Lesson)
+        lesson = msgspec.toml.decode(text)
+        if isinstance(pages := lesson.get("page"), list):
+            lesson["page"] = [_page(index, page) for index, page in enumerate(pages)]
+        return msgspec.convert(lesson, Lesson)
     except OSError as error:
         raise InputError(
             "“{name}” could not be opened: {reason}.", name=path.name, reason=error.strerror
@@ -115,13 +117,17 @@ def open_lesson(path: Path) -> Lesson:
     except UnicodeError:
         raise InputError("“{name}” must be saved as UTF-8.", name=path.name) from None
     except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        # A teacher counts pages from 1, and msgspec from 0.
-        if place := re.fullmatch(r"(.*) - at `\$\.page\[(\d+)\]\.?(.*)`", str(error), re.DOTALL):
-            reason, index, key = place.groups()
-            raise _on_page(int(index), f"{key}: {reason}." if key else f"{reason}.") from error
         raise InputError(
             "“{name}” is not a valid lesson: {reason}.", name=path.name, reason=error
         ) from error
+
+
+def _page(index: int, page: object) -> Page:
+    """One at a time, so that a mistake is named with its page."""
+    try:
+        return msgspec.convert(page, Page)
+    except msgspec.ValidationError as error:
+        raise _on_page(index, f"{error}.") from error
 
 
 def staged(lesson: Lesson, index: int, folder: Path) -> Job[tuple[Scene, Scene]]:

@@ -10,7 +10,7 @@ from msgspec import Meta, Struct
 from logitscope.engine.base.arrays import Floats
 from logitscope.engine.base.files import replacing
 from logitscope.engine.base.messages import InputError
-from logitscope.engine.dataset.spec import DATA_SETTINGS, Source, Spec
+from logitscope.engine.dataset.spec import Source, Spec
 from logitscope.engine.documents.scene import MAX_KEPT_RUNS, Index, Scene, Stage
 from logitscope.engine.documents.withholding import Extras, shareable
 from logitscope.engine.tables.layout import MAX_COLUMNS
@@ -93,7 +93,7 @@ def open_scene(path: Path) -> Scene:
         raise InputError(
             "“{name}” is damaged, or is not a scene: {reason}.", name=path.name, reason=error
         ) from error
-    pins = tuple(pin.but(**saved.spec.settings(DATA_SETTINGS)) for pin in saved.pins)
+    pins = tuple(pin.on_data_of(saved.spec) for pin in saved.pins)
     return Scene(source, saved.spec, pins, saved.step, saved.view)
 
 

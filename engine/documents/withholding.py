@@ -9,7 +9,7 @@ from logitscope.engine.base.arrays import Flags
 from logitscope.engine.dataset.classes import class_members
 from logitscope.engine.dataset.edits import edited
 from logitscope.engine.dataset.encoding import labels_in, matched, recoded
-from logitscope.engine.dataset.spec import DATA_SETTINGS, Edit, Source, Spec
+from logitscope.engine.dataset.spec import Edit, Source, Spec
 from logitscope.engine.documents.scene import Scene
 from logitscope.engine.tables.table import Column, Table, label_key
 
@@ -59,8 +59,11 @@ def shareable(scene: Scene, extras: Extras) -> Scene:
     source = table if extras.deleted_rows else shown
     in_use = {spec.target: kept_labels}
     cut = _cut_down(source, names, hidden[: len(table)], in_use)
-    pins = tuple(pin.but(**spec.settings(DATA_SETTINGS)) for pin in scene.pins)
-    return Scene(Source(cut, test), spec, pins, scene.step, scene.view)
+    pins = tuple(pin.on_data_of(spec) for pin in scene.pins)
+    stage = scene.view.but(tool="look") if scene.view.tool == "delete" else scene.view
+    if possible_extras(scene).deleted_rows and not extras.deleted_rows:
+        stage = stage.but(zoom=None)  # axes that were fitted to a deleted row give its values away
+    return Scene(Source(cut, test), spec, pins, scene.step, stage)
 
 
 def _labels_in_use(table: Table, spec: Spec) -> tuple[str, ...]:

@@ -12,7 +12,7 @@ from logitscope.engine.analysis.predictions import Predictions
 from logitscope.engine.base.arrays import Indices
 from logitscope.engine.base.files import replacing
 from logitscope.engine.base.jobs import Job
-from logitscope.engine.runs.run import Run
+from logitscope.engine.runs.trajectory import Trajectory
 
 _ROWS_AT_A_TIME = 200
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
@@ -38,7 +38,7 @@ def write_predictions(path: Path, predictions: Predictions, order: Indices) -> J
     yield from _write_csv(path, header, map(line, order), len(order))
 
 
-def write_history(path: Path, run: Run) -> Job[None]:
+def write_history(path: Path, run: Trajectory) -> Job[None]:
     """Every step computed so far, with θ in the data's own units."""
     problem, length = run.problem, run.length
     classes = [""] if problem.binary else [f" [{name}]" for name in problem.data.classes]
@@ -51,7 +51,7 @@ def write_history(path: Path, run: Run) -> Job[None]:
     def lines() -> Iterable[list[object]]:
         for steps in run.history.in_blocks(length, min(4 * at_a_time, 256)):
             thetas = np.array([step.theta for step in steps])
-            epochs = run.schedule.epochs(np.array([step.number for step in steps]))
+            epochs = run.epochs.at(np.array([step.number for step in steps]))
             likelihoods = [objective.log_likelihood(thetas) for objective in objectives]
             own = problem.scaling.unscale(thetas).reshape(len(steps), -1)
             figures = np.column_stack([epochs, [s.rate for s in steps], *likelihoods, own])

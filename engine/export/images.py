@@ -41,12 +41,13 @@ def write_png(path: Path, pixels: Pixels) -> Job[None]:
 
 
 def _in_255_colours(frame: Pixels) -> "Image.Image":
-    """Pillow's quick methods stripe pale shading, so its slow one sees the distinct colours."""
+    """In two passes. Any one of Pillow's methods either stripes the shading, which then looks like
+    contours, or loses the legend's colours."""
     from PIL import Image
 
     pixels = np.frombuffer(frame.data, np.uint32)
     colours, places, counts = np.unique(pixels, return_inverse=True, return_counts=True)
-    # By the root of their counts, so that the background does not outvote all else.
+    # Weighted by the root of their counts, so that the background does not take the palette.
     indices, palette = _quantised(
         colours, np.sqrt(counts).astype(int), 180, Image.Quantize.MEDIANCUT
     )
@@ -64,12 +65,12 @@ def _in_255_colours(frame: Pixels) -> "Image.Image":
 
 
 def _quantised(
-    colours: NDArray[np.uint32], votes: Indices, most: int, method: int
+    colours: NDArray[np.uint32], weights: Indices, most: int, method: int
 ) -> tuple[Indices, Indices]:
     """Each colour's place in a palette, and the palette."""
-    ballot = Pixels(int(votes.sum()), 1, np.repeat(colours, votes).tobytes())
-    result = ballot.picture().quantize(most, method)
-    return np.array(result, dtype=np.intp)[0, votes.cumsum() - 1], np.reshape(
+    sample = Pixels(int(weights.sum()), 1, np.repeat(colours, weights).tobytes())
+    result = sample.picture().quantize(most, method)
+    return np.array(result, dtype=np.intp)[0, weights.cumsum() - 1], np.reshape(
         result.getpalette() or [], (-1, 3)
     )[:most]
 

@@ -136,7 +136,7 @@ def _terms(run: Run) -> Iterator[str]:
         yield "X = np.column_stack([x[:, term].prod(axis=1) for term in terms])"
     else:
         yield "X = np.column_stack([np.ones(m), x])" if spec.intercept else "X = x"
-    if run.optimizer.follows_curvature:
+    if run.rule.second_order:
         yield "X = np.asfortranarray(X)  # far from the top, even the order of a sum shows in theta"
     if not _is_scaled(run):
         return
@@ -160,7 +160,7 @@ def _is_scaled(run: Run) -> bool:
 
 
 def _newton(run: Run) -> Iterator[str]:
-    if not run.optimizer.follows_curvature:
+    if not run.rule.second_order:
         return
     objective, shared = run.problem.objective, isinstance(run.problem.model, Softmax)
     penalty = " - (strength * abs(theta)).sum()" if objective.l1 else ""
@@ -195,12 +195,12 @@ def _settings(run: Run) -> Iterator[str]:
     spec, objective = run.spec, run.problem.objective
     yield f"steps = {run.length}"
     yield f"{'alpha' if spec.decay == 'none' else 'rate'} = {run.schedule.rate!r}"
-    yield from (f"{name} = {value!r}" for name, value in run.optimizer.settings.items())
+    yield from (f"{name} = {value!r}" for name, value in run.hyperparameters.items())
     if objective.penalises:
         yield f"strength = np.full(X.shape[1], {spec.strength!r})  # lambda"
         if spec.intercept:
             yield "strength[0] = 0  # the intercept is not penalised"
-    if not run.schedule.whole:
+    if not run.full_batch:
         yield from _batches(run)
 
 
@@ -226,7 +226,7 @@ def _batches(run: Run) -> Iterator[str]:
 
 def _loop(run: Run) -> Iterator[str]:
     spec, schedule, objective = run.spec, run.schedule, run.problem.objective
-    set_up, rule, gain = run.optimizer.script
+    set_up, rule, gain = run.rule.script()
     if spec.start in ("zeros", "ones"):
         shape = "X.shape[1]" if run.problem.binary else "(len(classes), X.shape[1])"
         yield f"theta = np.{spec.start}({shape})"
@@ -234,24 +234,27 @@ def _loop(run: Run) -> Iterator[str]:
         yield f"theta = np.array({run.history[0].theta.tolist()})"
     if set_up:
         yield set_up
-    if schedule.whole:
-        yield "for k in range(steps):"
+    if run.full_batch:
+        yield "for step in range(steps):"
         X, y, count = "X", "y", "m"
     else:
-        yield "for k, rows in zip(range(steps), batches):"
+        yield "for step, rows in zip(range(steps), batches):"
         X, y, count = "X[rows]", "y[rows]" if run.problem.binary else "y[:, rows]", "len(rows)"
     if spec.decay != "none":
-        yield f"    epoch, i = divmod(k, {schedule.per_epoch})\n    alpha = {_DECAYS[spec.decay]}"
+        yield f"    epoch, i = divmod(step, {run.epochs.steps})"
+        yield f"    alpha = {_DECAYS[spec.decay]}"
     mean, times = ("", f"{count} * ") if schedule.summed else (f" / {count}", "")
-    if run.optimizer.follows_curvature:
-        mean = " * (1 / m)"  # rounded as in the engine
+    errors = f"({y} - h)"
+    if run.rule.second_order:
+        errors, mean = f"({errors} * (1 / m))", ""  # rounded as in the engine
     pull = f" - {times}strength * theta" if objective.l2 else ""
     yield f"    h = probability(theta @ {X}.T)"
-    yield f"    g = ({y} - h) @ {X}{mean}{pull}  # the gradient"
+    yield f"    g = {errors} @ {X}{mean}{pull}  # the gradient"
     if rule:
         yield indent(rule, "    ")
-    yield f"    theta = theta + alpha * {run.optimizer.direction_symbol}"
-    if objective.l1 and not run.optimizer.follows_curvature:
+    yield f"    theta = theta + alpha * {run.rule.symbol}"
+    if objective.l1 and not run.rule.second_order:
+        gain = "" if gain == "1" else f" * {gain}" if gain.isidentifier() else f" * ({gain})"
         yield f"    c = alpha * {times}strength{gain}"
         yield "    theta = np.sign(theta) * np.maximum(abs(theta) - c, 0)  # shrink towards 0"
 
@@ -262,4 +265,5 @@ def _ending(run: Run) -> Iterator[str]:
         yield "\n# Back to the data's own units.\ntheta = theta / spread"
         if run.spec.intercept:
             yield f"theta[{'0' if run.problem.binary else ':, 0'}] -= theta @ centre"
-    yield 'for name, value in zip(names, theta.T):\n    print(f"{name}: {value}")'
+    yield "for name, value in zip(names, theta.T):"
+    yield '    print(f"{name}: {value}")'

@@ -7,7 +7,7 @@ from math import comb
 
 import numpy as np
 
-from logitscope.engine.base.arrays import Floats
+from logitscope.engine.base.arrays import Floats, Weights
 from logitscope.engine.base.formatting import short
 from logitscope.engine.base.messages import InputError
 
@@ -84,17 +84,20 @@ class Scaling:
         return cls(np.zeros(terms), np.ones(terms))
 
     @classmethod
-    def standard(cls, X: Floats, intercept: bool) -> "Scaling":
+    def standard(cls, X: Floats, intercept: bool, weights: Weights = None) -> "Scaling":
         """Mean 0 and standard deviation 1 or, with no intercept to centre by, mean square 1."""
         if not len(X):
             return cls.none(X.shape[1])
         centre = np.zeros(X.shape[1])
         if intercept:
             constant = X.min(axis=0) == X.max(axis=0)  # whose mean may be off by a rounding error
-            centre = np.where(constant, X[0], X.mean(axis=0))
+            centre = np.where(constant, X[0], np.average(X, axis=0, weights=weights))
             centre[0] = 0.0
         spread = np.sqrt(
-            [np.mean((x - middle) ** 2) for x, middle in zip(X.T, centre, strict=True)]
+            [
+                np.average((x - middle) ** 2, weights=weights)
+                for x, middle in zip(X.T, centre, strict=True)
+            ]
         )
         return cls(centre, np.where(spread > _NO_SPREAD, spread, 1.0))
 

@@ -1,13 +1,17 @@
 """What is climbed: the mean log-likelihood ℓ, less a penalty on every θ but the intercept."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from logitscope.engine.base.arrays import Floats
+from logitscope.engine.base.arrays import Floats, Indices, Weights, total_weight, weights_of
 from logitscope.engine.model.design import Scaling
+from logitscope.engine.model.logistic import gradient, scores
 from logitscope.engine.model.models import Model
+
+# The rows of one step: X, y, each row's factor in the gradient, and the penalty's factor.
+Batch = tuple[Floats, Floats, Floats | float, float]
 
 _CHUNK = 32_768  # numbers worked on at a time, so that they stay in the processor's cache
 
@@ -22,7 +26,7 @@ class Objective:
     intercept: bool
     l1: float = 0.0
     l2: float = 0.0
-    stacked: bool = False  # θ is a stack of runs, each with one row of X; see abreast.py
+    weights: Weights = None
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -39,13 +43,30 @@ class Objective:
         mask[..., 0] = not self.intercept
         return mask
 
+    @cached_property
+    def observations(self) -> float:
+        """What a mean over the rows divides by."""
+        return total_weight(self.weights, len(self.X)) or 1
+
+    @cached_property
+    def shares(self) -> Floats | float:
+        """Each row's part in a mean."""
+        return (1 if self.weights is None else self.weights) / self.observations
+
+    def of_rows(self, rows: Indices | slice) -> "Objective":
+        X, y = np.asfortranarray(self.X[rows]), np.ascontiguousarray(self.y[..., rows])
+        return replace(self, X=X, y=y, weights=weights_of(self.weights, rows))
+
     def log_likelihood(self, theta: Floats) -> Floats:
         """ℓ of one θ, or of each in a stack."""
+        flat = theta.reshape(-1, theta.shape[-1])
         total = np.zeros(theta.shape[: theta.ndim - len(self.shape)])
-        for rows in self._chunks(theta.size // theta.shape[-1]):
-            z = theta @ self.X[rows].T
-            total += self.model.log_likelihoods(z, self.y[..., rows]).sum(axis=-1)
-        return total / max(len(self.X), 1)
+        for rows in self._chunks(len(flat)):
+            X = self.X[rows]
+            z = scores(flat, X).reshape(*theta.shape[:-1], len(X))
+            each = self.model.row_values(z, self.y[..., rows])
+            total += each.sum(axis=-1) if self.weights is None else each @ self.weights[rows]
+        return total / self.observations
 
     def penalty(self, theta: Floats) -> Floats:
         w = theta * self.penalised
@@ -55,47 +76,51 @@ class Objective:
     def value(self, theta: Floats) -> Floats:
         return self.log_likelihood(theta) - self.penalty(theta)
 
-    def gradient(self, theta: Floats, X: Floats, y: Floats, weight: float) -> Floats:
-        """Σ weight · (y − h)x over the rows given, and their share of the L2 penalty's pull."""
-        z = np.vecdot(theta, X)[:, None] if self.stacked else theta.dot(X.T)
-        errors = y - self.model.inverse_link(z)
-        one_row = X.ndim == 1 or self.stacked  # and so nothing to add up
-        gradient: Floats = X * errors if one_row else errors.dot(X) * weight
+    def gradient(self, theta: Floats, batch: Batch) -> Floats:
+        """Of ℓ over one batch, and of the L2 penalty. L1 has a step of its own."""
+        X, y, factors, penalty_factor = batch
+        slopes = self.model.loss.slope(scores(theta, X), y)
+        slopes *= factors
+        g = gradient(slopes, X)
         if self.l2:
-            gradient -= self.l2 * weight * (X.size // X.shape[-1]) * self.penalised * theta
-        return gradient
+            g += self.l2_gradient(theta, penalty_factor)
+        return g
+
+    def l2_gradient(self, theta: Floats, factor: float) -> Floats:
+        return -self.l2 * factor * self.penalised * theta
 
     @np.errstate(over="ignore")
     def mean_gradient(self, theta: Floats) -> Floats:
-        return self.gradient(theta, self.X, self.y, 1 / max(len(self.X), 1))
+        return self.gradient(theta, (self.X, self.y, self.shares, 1.0))
 
-    def slope(self, theta: Floats) -> Floats:
-        """The steepest way up. At a zero, an L1 penalty holds back as much as λ₁ of the pull."""
-        gradient, cost = self.mean_gradient(theta), self.l1 * self.penalised
-        return gradient - np.where(theta == 0, gradient.clip(-cost, cost), cost * np.sign(theta))
+    def steepest_ascent(self, theta: Floats) -> Floats:
+        """The gradient with any L1 penalty, which at a zero cancels as much as λ₁ of it."""
+        g, cost = self.mean_gradient(theta), self.l1 * self.penalised
+        return g - np.where(theta == 0, g.clip(-cost, cost), cost * np.sign(theta))
 
     @cached_property
     def standard(self) -> tuple[Scaling, Floats]:
         """X standardised. Curvature is taken here, where no column's units swamp another's."""
-        scaling = Scaling.standard(self.X, self.intercept).despite_outliers(self.X, self.intercept)
+        scaling = Scaling.standard(self.X, self.intercept, self.weights)
+        scaling = scaling.despite_outliers(self.X, self.intercept)
         if np.abs(scaling.centre).max() < 1e-9 and np.abs(scaling.spread - 1).max() < 1e-9:
             return Scaling.none(self.X.shape[1]), self.X
         return scaling, scaling.apply(self.X)
 
+    @np.errstate(over="ignore")
     def curvature(self, theta: Floats) -> Floats:
         """Minus the Hessian, for θ flattened and rescaled to the standardised terms."""
         scaling, X = self.standard
         terms = X.shape[1]
         blocks = np.zeros((theta.size // terms, terms) * 2)
         for rows in self._chunks(min(terms, 16)):
-            h = self.model.probability(theta @ self.X[rows].T)
-            for j, k, weights in self.model.curvatures(h):
-                # A matrix times its own transpose is half the work. Off the diagonal, weights ≤ 0.
-                weighted = X[rows].T * np.sqrt(np.abs(weights))
-                blocks[j, :, k] += (1 if j == k else -1) * (weighted @ weighted.T)
+            z = scores(theta, self.X[rows])
+            for j, k, each in self.model.loss.curvature(z, self.y[..., rows]):
+                # Off the diagonal, no row's curvature is positive.
+                blocks[j, :, k] += (1 if j == k else -1) * self._gram(X, rows, np.abs(each))
                 blocks[k, :, j] = blocks[j, :, k]
         ridge = self.l2 * self.penalised / scaling.spread**2
-        return blocks.reshape(theta.size, -1) / max(len(X), 1) + np.diag(ridge.ravel())
+        return blocks.reshape(theta.size, -1) / self.observations + np.diag(ridge.ravel())
 
     @property
     def spreads(self) -> Floats:
@@ -103,25 +128,28 @@ class Objective:
 
     @cached_property
     def second_moments(self) -> Floats:
-        return np.asarray(self.X.T @ self.X / max(len(self.X), 1))
-
-    def without_rounding_error(self, theta: Floats) -> Floats:
-        """For display: 0 in place of a θ that is only the rounding error of a sum that cancels."""
-        effects = np.abs(theta) * np.hypot(self.standard[0].centre, self.spreads)
-        # Small beside the rest is not enough: a huge column's effect can dwarf a real θ.
-        is_dust = (effects < 1e-14 * effects.max()) & (np.abs(theta) < 1e-14)
-        return np.where(is_dust, 0.0, theta)
+        return self._moments(self.X)
 
     @cached_property
     def standard_moments(self) -> Floats:
         X = self.standard[1]
-        return self.second_moments if X is self.X else np.asarray(X.T @ X / max(len(X), 1))
+        return self.second_moments if X is self.X else self._moments(X)
 
     @cached_property
     def smoothness(self) -> float:
-        """L, the most that the gradient can turn in a unit step. No batch step of α ≤ 1/L falls."""
+        """L, a bound on the curvature. No batch step with α ≤ 1/L goes downhill."""
         widest = np.linalg.eigvalsh(self.second_moments)[-1]
-        return float(self.model.max_curvature * widest + self.l2) or 1.0
+        return float(self.model.loss.max_curvature * widest + self.l2) or 1.0
+
+    def _moments(self, X: Floats) -> Floats:
+        weighted = X.T if self.weights is None else X.T * self.weights
+        return np.asarray(weighted @ X / self.observations)
+
+    def _gram(self, X: Floats, rows: slice, factors: Floats) -> Floats:
+        """Σ factor · x xᵀ. A matrix times its own transpose is half the work."""
+        factors = factors if self.weights is None else factors * self.weights[rows]
+        weighted = X[rows].T * np.sqrt(factors)
+        return np.asarray(weighted @ weighted.T)
 
     def _chunks(self, numbers_per_row: int) -> list[slice]:
         size = max(_CHUNK // max(numbers_per_row, 1), 64)

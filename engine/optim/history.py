@@ -19,7 +19,7 @@ class History:
     ) -> None:
         self._steps_after = steps_after
         self._capacity = max(budget // (_STEP_OVERHEAD + 6 * first.theta.nbytes), 8)
-        self._kept = 1, [first]  # every so-manyth step; swapped as one, for the readers' sake
+        self._kept = 1, [first]  # a stride, and every stride-th step; replaced together
         self._future = steps_after(first)
         self._latest = first
 

@@ -1,12 +1,49 @@
-"""Newton's direction: to the top of the quadratic that matches the objective at θ."""
+"""Newton's method: each step goes to the top of the quadratic that matches the objective at θ."""
 
 import numpy as np
 
 from logitscope.engine.base.arrays import Floats
 from logitscope.engine.model.objective import Objective
+from logitscope.engine.optim.rule import Numbers, Rule, Script
+from logitscope.engine.optim.training import Direction, Memory, Move
 
 FLAT = 1e-13  # curvature below this share of the largest is rounding error
 FARTHEST = 1e6  # in standard deviations: where every h is 0 or 1 the quadratic has no top
+
+
+class Newton(Rule):
+    symbol = "d"
+    second_order = True
+
+    def bind(self, objective: Objective, settings: dict[str, float]) -> Direction:
+        def direction(g: Floats, theta: Floats, alpha: float, memory: Memory) -> Move:
+            full = newton_direction(objective, theta, g)
+            value = memory["value"] if memory else float(objective.value(theta))
+            t, value = damping(objective, theta, alpha * full, value)
+            return t * full, 0.0, {"full": full, "t": t, "value": value}
+
+        return direction
+
+    def safe_rate(self, objective: Objective, summed_rows: float) -> float:
+        return 1.0
+
+    def tex(self, objective: Objective, descent: bool, times: str) -> list[str]:
+        hessian = "H = " + ("" if descent else "-") + r"\partial g / \partial \theta"
+        if not objective.l1:
+            return [hessian, r"d = t\, H^{-1} g"]
+        moved = "w " + ("-" if descent else "+") + r" \Delta"
+        quadratic = r"g^T \Delta - \frac{1}{2} \Delta^T H \Delta"
+        top = rf"\Delta = \mathrm{{argmax}}\ {quadratic} - \lambda \Vert {moved} \Vert_1"
+        return [hessian, top, r"d = t\, \Delta"]
+
+    def workings(self, objective: Objective, before: Memory, after: Memory, sign: int) -> Numbers:
+        return {"Δ" if objective.l1 else "H⁻¹g": sign * after["full"], "t": after["t"]}
+
+    def from_printed(self, printed: dict[str, Floats], before: Memory, own: Direction) -> Floats:
+        return printed["t"] * printed["Δ" if "Δ" in printed else "H⁻¹g"]
+
+    def script(self) -> Script:
+        return Script("", "d = damped(theta, newton_direction(theta, g))")
 
 
 def newton_direction(objective: Objective, theta: Floats, gradient: Floats) -> Floats:
@@ -31,7 +68,7 @@ def newton_move(curvature: Floats, slope: Floats) -> Floats:
 
 
 def damping(objective: Objective, theta: Floats, move: Floats, value: float) -> tuple[float, float]:
-    """Halve the move until it does not go downhill. Gives the share kept and the new height."""
+    """Halve the move until it does not go downhill. Gives the share kept and the new value."""
     share = 1.0
     while share > 1e-30:
         reached = float(objective.value(theta + share * move))
@@ -42,12 +79,12 @@ def damping(objective: Objective, theta: Floats, move: Floats, value: float) -> 
 
 
 def solve(curvature: Floats, slope: Floats) -> Floats:
-    """Like a pseudo-inverse: θ stays put along a direction with neither bend nor slope."""
+    """Like a pseudo-inverse: θ stays put along a direction with neither curvature nor slope."""
     curvatures, axes = np.linalg.eigh(curvature)
     along = slope @ axes
     flat = curvatures <= FLAT * curvatures[-1]
     matters = np.abs(along) > np.where(flat, 1e-10, 0.0)
-    # Which axes span a flat is arbitrary, so they all share one limit.
+    # The eigenvectors of a flat subspace are arbitrary, so they all share one limit on the move.
     steepness = np.where(flat, np.linalg.norm(along[flat]), np.abs(along))
     curvatures = np.maximum(curvatures, steepness / FARTHEST)
     return np.asarray(axes[:, matters] @ (along[matters] / curvatures[matters]))
@@ -73,8 +110,10 @@ def top_with_l1(curvature: Floats, slope: Floats, start: Floats, costs: Floats) 
         pull = slope - curvature @ (top - start)
         excess = np.where((signs == 0) & (costs > 0), np.abs(pull) - costs * (1 + 1e-10), 0.0)
         value = (slope + pull) @ (top - start) / 2 - costs @ (np.abs(top) - np.abs(start))
-        if excess.max() <= 1e-15 or value <= best:  # with no gain, it is chasing rounding error
+        if excess.max() <= 1e-15 or value <= best:  # only rounding error is left
             break
         best = value
-        signs[excess.argmax()] = np.sign(pull[excess.argmax()])  # free the one pulled hardest
+        signs[excess.argmax()] = np.sign(
+            pull[excess.argmax()]
+        )  # free the one with the steepest slope
     return top

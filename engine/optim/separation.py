@@ -4,6 +4,7 @@ import numpy as np
 
 from logitscope.engine.base.arrays import Floats, Indices
 from logitscope.engine.base.jobs import Job
+from logitscope.engine.model.logistic import scores
 from logitscope.engine.model.objective import Objective
 
 _TOLERANCE = 1e-7
@@ -36,7 +37,7 @@ def separating_direction(objective: Objective) -> Job[Floats | None]:
         if answer.x is None:
             return None
         direction = answer.x.reshape(objective.shape)
-        margins = model.margins(direction @ X.T, y)
+        margins = model.margins(scores(direction, X), y)
         worst = margins.min(axis=0)
         worst[rows] = 0.0
         if worst.min() >= -_TOLERANCE:

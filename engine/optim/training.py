@@ -1,21 +1,28 @@
-"""Training itself: a generator that climbs one step each time it is asked."""
+"""Training: a generator that takes one step uphill each time it is asked.
 
-from collections.abc import Iterator
+    θ ← θ + α · d
+
+In plain gradient ascent the direction d is the gradient g. The other rules are in rules.py.
+"""
+
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 import numpy as np
 
 from logitscope.engine.base.arrays import Floats
-from logitscope.engine.optim.rules import Memory, Optimizer
+from logitscope.engine.model.objective import Batch, Objective
 
-RowBatch = tuple[Floats, Floats, float]  # X, y and the weight of each row in the gradient
+Memory = dict[str, Any]  # what a rule carries to its next step; never changed once made
+Move = tuple[Floats, Floats | float, Memory]  # d, how much d magnifies a steady g, and the memory
+Direction = Callable[[Floats, Floats, float, Memory], Move]  # from g, θ, α and the memory
 
 
-class UpdateSource(Protocol):
+class Updates(Protocol):
     """The rows and the α of each update, from a given one on."""
 
-    def batches(self, start: int) -> Iterator[RowBatch]: ...
+    def batches(self, start: int) -> Iterator[Batch]: ...
     def rates(self, start: int) -> Iterator[Any]: ...
 
 
@@ -29,26 +36,29 @@ class Step:
     direction: Floats
     rate: float
     memory: Memory
+    shrinkage: Floats | None = None  # under an L1 penalty
 
     @classmethod
-    def first(cls, theta: Floats) -> "Step":
-        return cls(0, theta, np.zeros_like(theta), np.zeros_like(theta), 0.0, {})
+    def at(cls, theta: Floats, number: int = 0) -> "Step":
+        """With no workings: the start, or a θ that someone else computed."""
+        return cls(number, theta, np.zeros_like(theta), np.zeros_like(theta), 0.0, {})
 
 
-def train(optimizer: Optimizer, schedule: UpdateSource, step: Step) -> Iterator[Step]:
+def train(
+    objective: Objective, direction: Direction, updates: Updates, step: Step
+) -> Iterator[Step]:
     """Every step after `step`. Given the same step again, it gives the same steps, bit for bit."""
-    objective = optimizer.objective
-    number, theta, memory = step.number, step.theta, step.memory
-    for (X, y, weight), rate in zip(schedule.batches(number), schedule.rates(number)):  # noqa: B905
-        gradient = objective.gradient(theta, X, y, weight)
-        direction, memory = optimizer.direction(gradient, memory, theta, rate)
-        theta = theta + direction * rate
+    number, theta, memory, shrinkage = step.number, step.theta, step.memory, None
+    for batch, alpha in zip(updates.batches(number), updates.rates(number)):  # noqa: B905
+        g = objective.gradient(theta, batch)
+        d, gain, memory = direction(g, theta, alpha, memory)
+        theta = theta + d * alpha
         if objective.l1:
-            rows = X.size // X.shape[-1]
-            pull = objective.l1 * objective.penalised * weight * rows
-            theta = shrink(theta, rate * optimizer.gain(memory) * pull)
+            *_, penalty_factor = batch
+            shrinkage = alpha * gain * (objective.l1 * penalty_factor * objective.penalised)
+            theta = shrink(theta, shrinkage)
         number += 1
-        yield Step(number, theta, gradient, direction, rate, memory)
+        yield Step(number, theta, g, d, alpha, memory, shrinkage)
 
 
 def shrink(theta: Floats, by: Floats) -> Floats:

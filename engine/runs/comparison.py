@@ -1,23 +1,22 @@
-"""Several runs on one cursor, which counts the first run's steps."""
+"""Several trajectories on one cursor, which counts the first one's steps."""
 
 from dataclasses import dataclass
 from time import perf_counter
 
-from logitscope.engine.analysis.diagnosis import Finding, diagnose
 from logitscope.engine.base.arrays import Floats
 from logitscope.engine.base.jobs import Job
 from logitscope.engine.dataset.spec import Source, Spec
 from logitscope.engine.runs.problem import build_problem
 from logitscope.engine.runs.run import Run
 from logitscope.engine.runs.snapshot import Snapshot, take_snapshot
+from logitscope.engine.runs.trajectory import Trajectory
 
 _HEAD_START = 0.03  # seconds: most runs end within it, and are then never seen half-drawn
 
 
 @dataclass(frozen=True, eq=False)
 class Comparison:
-    runs: tuple[Run, ...]
-    findings: list[Finding]  # about the first run
+    runs: tuple[Trajectory, ...]
 
     @property
     def finished(self) -> bool:
@@ -33,20 +32,19 @@ class Comparison:
         ready = (self.cursor_at(run, run.length, align) for run in unfinished)
         return min(ready, default=self.span(align))
 
-    def step_of(self, run: Run, cursor: int, align: str) -> int:
+    def step_of(self, run: Trajectory, cursor: int, align: str) -> int:
         first = self.runs[0]
         if align == "epochs" and run is not first:
-            cursor = run.schedule.steps_in(float(first.schedule.epochs(cursor)))
+            cursor = run.epochs.steps_in(float(first.epochs.at(cursor)))
         return min(cursor, run.length)
 
-    def cursor_at(self, run: Run, step: int, align: str) -> int:
+    def cursor_at(self, run: Trajectory, step: int, align: str) -> int:
         """The first place of the cursor at which `run` has taken `step`."""
-        first = self.runs[0].schedule
         if align == "steps" or run is self.runs[0]:
             return step
-        epochs = float(run.schedule.epochs(step))
+        first, epochs = self.runs[0].epochs, float(run.epochs.at(step))
         cursor = first.steps_in(epochs)
-        return cursor + int(first.epochs(cursor) < epochs - 1e-9)
+        return cursor + int(first.at(cursor) < epochs - 1e-9)
 
     def snapshots(
         self, cursor: int, align: str, threshold: float, by_hand: Floats | None
@@ -56,26 +54,26 @@ class Comparison:
             for at, run in enumerate(self.runs)
         ]
 
+    def computing(self, cursor: int, align: str) -> Job[None]:
+        """Compute the runs side by side. Yields True once, when they can be shown at the cursor."""
+        jobs = {run: run.computing() for run in self.runs}
+        shown, began = False, perf_counter()
+        while unfinished := [run for run in self.runs if not run.status]:
+            if not shown and perf_counter() - began > _HEAD_START and self.reach(align) >= cursor:
+                yield (shown := True)
+            hindmost = min(unfinished, key=lambda run: self.cursor_at(run, run.length, align))
+            yield next(jobs[hindmost], None)
 
-def compare(
-    source: Source, specs: tuple[Spec, ...], known: tuple[Run, ...], cursor: int, align: str
-) -> Job[Comparison]:
-    """Train the specs side by side. Yields the lineup once it can be shown at the cursor."""
+
+def runs_for(
+    source: Source, specs: tuple[Spec, ...], known: tuple[Run, ...]
+) -> Job[tuple[Run, ...]]:
+    """A run for each spec, with its optimum. Any of the `known` runs that serves is used again."""
     runs: tuple[Run, ...] = ()
     for spec in specs:
-        problem = yield from build_problem(
-            source, spec, tuple(run.problem for run in (*runs, *known))
-        )
+        problems = tuple(run.problem for run in (*runs, *known))
+        problem = yield from build_problem(source, spec, problems)
+        yield from problem.searching()
         same = (run for run in known if run.problem is problem and run.spec == spec)
         runs += (next((run for run in same if run not in runs), None) or Run(problem, spec),)
-
-    comparison, shown, began = Comparison(runs, []), False, perf_counter()
-    jobs = {run: run.computing() for run in runs}
-    while not comparison.finished:
-        if not shown and perf_counter() - began > _HEAD_START and comparison.reach(align) >= cursor:
-            shown = True
-            yield Comparison(runs, diagnose(runs[0]))
-        unfinished = [run for run in runs if not run.status]
-        hindmost = min(unfinished, key=lambda run: comparison.cursor_at(run, run.length, align))
-        yield next(jobs[hindmost])
-    return Comparison(runs, diagnose(runs[0]))
+    return runs

@@ -1,15 +1,15 @@
-"""A data set made ready to learn from: its terms, their scaling, the objective and its top."""
+"""A data set made ready to learn from: its terms, their scaling and the objective."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from logitscope.engine.base.arrays import Floats
+from logitscope.engine.base.arrays import Floats, weights_of
 from logitscope.engine.base.jobs import Job
 from logitscope.engine.base.messages import InputError, Message, listed
 from logitscope.engine.dataset.rows import Dataset, build_dataset
-from logitscope.engine.dataset.spec import DATA_SETTINGS, MODEL_SETTINGS, Source, Spec
+from logitscope.engine.dataset.spec import DataSpec, ProblemSpec, Source
 from logitscope.engine.model.centring import choose_origins, is_unsolvable
 from logitscope.engine.model.design import (
     Scaling,
@@ -21,23 +21,35 @@ from logitscope.engine.model.design import (
 )
 from logitscope.engine.model.models import Model, model_for
 from logitscope.engine.model.objective import Objective
-from logitscope.engine.optim.optimum import Optimum, find_optimum
+from logitscope.engine.optim.optimum import Optimum, Separation, find_optimum
 from logitscope.engine.optim.refinement import refined
 
 MAX_PARAMETERS = 3000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Problem:
+    """Only `optimum` and `searched` ever change, and only once."""
+
     source: Source
-    spec: Spec  # only its data and model settings count
+    spec: ProblemSpec
     data: Dataset
     terms: list[Term]
     origins: Floats  # subtracted from each feature before its products
     scaling: Scaling
     X: Floats  # training rows, then test rows, as the optimizer sees them
     objective: Objective
-    optimum: Optimum
+    optimum: Optimum | None = None  # None until it has been searched for, or if it was not found
+    searched: bool = False
+
+    @property
+    def separation(self) -> Separation | None:
+        return self.optimum.separation if self.optimum else None
+
+    @property
+    def best_theta(self) -> Floats | None:
+        """None unless the optimum is known, and finite."""
+        return self.optimum.theta if self.optimum and not self.separation else None
 
     @property
     def model(self) -> Model:
@@ -61,7 +73,7 @@ class Problem:
         pairs = zip(self.data.names, self.origins, strict=True)
         centred = [centred_name(name, origin) for name, origin in pairs if origin]
         note = Message(
-            "Centred, so that their powers keep their precision: {names}.",
+            "Powers use {names}, to avoid rounding errors.",
             names=listed(centred, most=3),
         )
         return [*self.data.notes, *[note] * bool(centred)]
@@ -69,7 +81,8 @@ class Problem:
     @cached_property
     def test_objective(self) -> Objective:
         y = self.model.targets(self.data.rows.labels[self.data.test])
-        return replace(self.objective, X=self.X[self.data.test], y=y)
+        weights = self.data.weights(self.data.test)
+        return replace(self.objective, X=self.X[self.data.test], y=y, weights=weights)
 
     def design(self, values: Floats) -> Floats:
         """Any points, given in the data's own units, as rows of X."""
@@ -79,16 +92,40 @@ class Problem:
         """Do rows to classify that were read for the other mean the same here?"""
         return self.source.table is other.source.table and self.data.features == other.data.features
 
-    def serves(self, source: Source, spec: Spec, settings: tuple[str, ...]) -> bool:
-        return source == self.source and spec.settings(settings) == self.spec.settings(settings)
+    def serves(self, source: Source, spec: ProblemSpec, kind: type[DataSpec]) -> bool:
+        """Does it agree with the spec on all the settings of that kind?"""
+        return source == self.source and spec.part(kind) == self.spec.part(kind)
+
+    def searching(self) -> Job[Optimum | None]:
+        """Look for the optimum, unless that has been done."""
+        if not self.searched:
+            optimum = yield from find_optimum(self.objective)
+            if optimum and len(self.terms[-1]) > 1:
+                optimum = yield from self._verified(optimum)
+            self.optimum, self.searched = optimum, True
+        return self.optimum
+
+    def _verified(self, optimum: Optimum) -> Job[Optimum | None]:
+        """Powers can be so nearly alike that the search stops short of the top."""
+        spec, data = self.spec, self.data
+        if self.objective.penalises or optimum.separation == "complete" or not data.trained:
+            return optimum
+        can_refine = self.binary and spec.centre and spec.intercept
+        if not can_refine and is_unsolvable(data.rows.values[data.train], self.terms, self.origins):
+            return None
+        if self.binary and not optimum.is_well_conditioned:
+            return (yield from refined(optimum))
+        return optimum
 
 
-def build_problem(source: Source, spec: Spec, known: tuple[Problem, ...] = ()) -> Job[Problem]:
+def build_problem(
+    source: Source, spec: ProblemSpec, known: tuple[Problem, ...] = ()
+) -> Job[Problem]:
     """The problem that a spec sets, reusing whatever it shares with the `known` ones."""
     for problem in known:
-        if problem.serves(source, spec, DATA_SETTINGS + MODEL_SETTINGS):
+        if problem.serves(source, spec, ProblemSpec):
             return problem
-    same_data = (problem.data for problem in known if problem.serves(source, spec, DATA_SETTINGS))
+    same_data = (problem.data for problem in known if problem.serves(source, spec, DataSpec))
     data = next(same_data, None) or build_dataset(source, spec)
     yield None
 
@@ -112,7 +149,9 @@ def build_problem(source: Source, spec: Spec, known: tuple[Problem, ...] = ()) -
     X = expand(data.rows.values, terms, origins)
     scaling = Scaling.none(len(terms))
     if spec.scale == "standard":
-        scaling = Scaling.standard(X[settled], spec.intercept)
+        scaling = Scaling.standard(
+            X[settled], spec.intercept, weights_of(data.rows.weights, settled)
+        )
         X = scaling.apply(X)
     objective = Objective(
         model,
@@ -121,12 +160,6 @@ def build_problem(source: Source, spec: Spec, known: tuple[Problem, ...] = ()) -
         spec.intercept,
         l1=spec.strength if spec.penalty == "l1" else 0.0,
         l2=spec.strength if spec.penalty == "l2" else 0.0,
+        weights=data.weights(data.train),
     )
-    optimum = yield from find_optimum(objective)
-    if spec.degree > 1 and not objective.penalises and optimum.separation != "complete":
-        may_refine = model.classes == 2 and spec.centre and spec.intercept
-        if not may_refine and is_unsolvable(data.rows.values[data.train], terms, origins):
-            optimum = replace(optimum, found=False, separation=None)
-        elif model.classes == 2 and data.trained and not optimum.is_sharp:
-            optimum = yield from refined(optimum)
-    return Problem(source, spec, data, terms, origins, scaling, X, objective, optimum)
+    return Problem(source, spec, data, terms, origins, scaling, X, objective)

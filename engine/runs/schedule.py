@@ -7,9 +7,10 @@ import numpy as np
 
 from logitscope.engine.base.arrays import Floats, Indices
 from logitscope.engine.dataset.spec import Spec
-from logitscope.engine.model.objective import Objective
+from logitscope.engine.model.objective import Batch, Objective
+from logitscope.engine.optim.rule import Rule
 from logitscope.engine.optim.rules import Optimizer
-from logitscope.engine.optim.training import RowBatch
+from logitscope.engine.runs.trajectory import Epochs
 
 MLIA_FLOOR = 0.0001  # the book's α never decays below this
 _DRAW = 4096  # rows drawn from one random generator, rounded to whole epochs
@@ -19,17 +20,19 @@ _AHEAD = 512  # steps prepared at a time
 class Schedule:
     """Updates count from 0: update k leads from step k to step k + 1."""
 
-    def __init__(self, optimizer: Optimizer, spec: Spec, online: Indices) -> None:
-        self.objective: Objective = optimizer.objective
-        self.spec = spec
-        self.m = max(len(self.objective.X), 1)
+    def __init__(
+        self, objective: Objective, optimizer: Optimizer, spec: Spec, online: Indices
+    ) -> None:
+        self.objective, self.spec = objective, spec
+        self.m = max(len(objective.X), 1)
         self.whole = optimizer.rows == "all"
         self.size = {"all": self.m, "some": min(spec.batch_size, self.m), "one": 1}[optimizer.rows]
-        self.per_epoch = -(-self.m // self.size)
+        self.epochs = Epochs(self.m, self.size)
+        self.per_epoch = self.epochs.steps
         # H⁻¹g is the same for a summed gradient as for the mean.
-        self.summed = spec.gradient == "sum" and not optimizer.follows_curvature
+        self.summed = spec.gradient == "sum" and not optimizer.rule.second_order
         self.online = online if spec.order == "online" and optimizer.rows == "one" else None
-        self.safe_rate = _two_digits(optimizer.safe_rate(self.size, self.summed))
+        self.safe_rate = _two_digits(self._safe_rate(optimizer.rule))
         self.rate = spec.rate or self.safe_rate
         self.epochs_per_draw = max(_DRAW // self.m, 1)
         self._last_draw: tuple[int, Indices] = (-1, online)
@@ -41,15 +44,6 @@ class Schedule:
     @property
     def is_safe(self) -> bool:
         return self.rate <= self.safe_rate and not self.has_unsafe_floor
-
-    def epochs(self, steps: Floats | Indices | int) -> Floats:
-        whole, rest = np.divmod(steps, self.per_epoch)
-        return np.asarray(whole + rest * self.size / self.m)
-
-    def steps_in(self, epochs: float) -> int:
-        """The most steps that fit in so many epochs."""
-        whole, rest = divmod(epochs + 1e-9, 1)
-        return int(whole) * self.per_epoch + int(rest * self.m / self.size)
 
     def rates_of(self, updates: Indices) -> Floats:
         epoch, i = np.divmod(updates, self.per_epoch)
@@ -81,23 +75,48 @@ class Schedule:
             return np.arange(len(self.objective.X))
         return self._rows_from(update)[: self._size_of(update)]
 
-    def batches(self, start: int) -> Iterator[RowBatch]:
+    def batch(self, update: int) -> Batch:
+        objective = self.objective
+        if self.whole:
+            return objective.X, objective.y, *self._factors(slice(None), self.m)
+        rows = self.rows(update)
+        return objective.X[rows], objective.y[..., rows], *self._factors(rows, len(rows))
+
+    def batches(self, start: int) -> Iterator[Batch]:
         X, y = self.objective.X, self.objective.y
         if self.whole:
-            yield from repeat((X, y, self._weight(self.m)))
+            yield from repeat(self.batch(start))
         update = start
         while len(rows := self._rows_from(update)):
-            if self.size == 1 and y.ndim == 1:  # a bare row and a number are much the quickest
-                rows = rows[:_AHEAD]
-                yield from zip(np.ascontiguousarray(X[rows]), y[rows].tolist(), repeat(1.0))
+            if self.size == 1 and y.ndim == 1 and self.objective.weights is None:
+                rows, one = rows[:_AHEAD], repeat(1.0)  # a bare row and numbers are the quickest
+                yield from zip(
+                    np.ascontiguousarray(X[rows]), y[rows].tolist(), one, one, strict=False
+                )
                 update += len(rows)
             else:
-                rows = rows[: self._size_of(update)]
-                yield X[rows], y[..., rows], self._weight(len(rows))
+                yield self.batch(update)
                 update += 1
 
-    def _weight(self, rows: int) -> float:
-        return 1.0 if self.summed else 1 / rows
+    def _factors(self, rows: Indices | slice, count: int) -> tuple[Floats | float, float]:
+        """Of each of these rows in the gradient, and of the penalty."""
+        weights = self.objective.weights
+        observations = count * self.objective.observations / self.m  # on average, in so many rows
+        each = 1.0 if weights is None else weights[rows]
+        return (each, observations) if self.summed else (each / observations, 1.0)
+
+    def _safe_rate(self, rule: Rule) -> float:
+        objective = self.objective
+        summed_rows = self.size * objective.observations / self.m if self.summed else 1
+        safe = rule.safe_rate(objective, summed_rows)
+        if self.whole:
+            return safe
+        # A few rows can curve far more than the mean of all does, and their noise must stay small.
+        curvature = objective.model.loss.max_curvature * np.trace(objective.second_moments)
+        heaviest = 1 if objective.weights is None else np.max(objective.shares) * self.m
+        return min(
+            safe, float(0.1 * np.sqrt(self.size) / (curvature or 1) / heaviest / summed_rows)
+        )
 
     def _size_of(self, update: int) -> int:
         """An epoch's last batch takes the rows that are left."""

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from logitscope.engine.base.arrays import Flags, Floats, Indices
-from logitscope.engine.dataset.rows import share
+from logitscope.engine.model.logistic import scores
 from logitscope.engine.optim.training import Step
 from logitscope.engine.runs.problem import Problem
-from logitscope.engine.runs.run import Run
+from logitscope.engine.runs.trajectory import Trajectory
 
 
 @dataclass(frozen=True, eq=False)
 class Snapshot:
-    run: Run
+    run: Trajectory
     step: Step
     before: Step | None  # the step before, unless this is the start or a θ set by hand
     theta: Floats
@@ -49,28 +49,28 @@ class Snapshot:
 
     @property
     def accuracy(self) -> float:
-        return share(self.right[self.problem.data.train])
+        return self.problem.data.share(self.right, self.problem.data.train)
 
     @property
     def test_accuracy(self) -> float | None:
         data = self.problem.data
-        return share(self.right[data.test]) if data.tested else None
+        return data.share(self.right, data.test) if data.tested else None
 
     def score_range(self, rows: Indices) -> tuple[float, float]:
         """Room for these rows' scores both now and at the run's end, so an axis can hold still."""
-        last = self.run.trace.thetas[-1] @ self.problem.X[rows].T
+        last = scores(self.run.trace.thetas[-1], self.problem.X[rows])
         both = np.concatenate([self.scores[rows], last * (self.run.status != "diverged"), [-4, 4]])
         return float(both.min()), float(both.max())
 
 
 def take_snapshot(
-    run: Run, number: int, threshold: float = 0.5, by_hand: Floats | None = None
+    run: Trajectory, number: int, threshold: float = 0.5, by_hand: Floats | None = None
 ) -> Snapshot:
     problem, step = run.problem, run.history[number]
     before = run.history[number - 1] if number and by_hand is None else None
     theta = step.theta if by_hand is None else by_hand
-    scores = theta @ problem.X.T
-    predicted = problem.model.predict(scores, threshold)
+    z = scores(theta, problem.X)
+    predicted = problem.model.predict(z, threshold)
     likelihood = float(problem.objective.log_likelihood(theta))
     compared = step if by_hand is not None else before
     return Snapshot(
@@ -79,11 +79,11 @@ def take_snapshot(
         before=before,
         theta=theta,
         threshold=threshold,
-        scores=scores,
+        scores=z,
         predicted=predicted,
         right=predicted == problem.data.rows.labels,
         log_likelihood=likelihood,
-        gradient=problem.objective.slope(theta),
+        gradient=problem.objective.steepest_ascent(theta),
         change=likelihood - float(problem.objective.log_likelihood(compared.theta))
         if compared
         else None,

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from logitscope.engine.base.arrays import Floats
+from logitscope.engine.base.arrays import Floats, Weights
 from logitscope.engine.base.messages import InputError, Message, listed
 
 Role = Literal["number", "category", "ignored"]
@@ -64,6 +64,7 @@ class Table:
     target: str  # the column most likely to hold the classes
     has_header: bool = True
     notes: tuple[Message, ...] = ()  # what the reader left out or assumed
+    weights: Weights = None
     # Of a table from a scene: the rows that it left blank, and the columns of the file that it came
     # from, with "" for each that it left out.
     withheld: tuple[int, ...] = ()

@@ -1,4 +1,4 @@
-"""Colours and sizes: a theme, a text size, and whether this is on a projector."""
+"""Colours and sizes: light or dark, a text size, and whether this is on a projector."""
 
 import tomllib
 from collections.abc import Iterator

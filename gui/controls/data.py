@@ -16,6 +16,7 @@ from logitscope.engine.tables.table import Column, Table
 from logitscope.gui.base.language import tr, tr_message
 from logitscope.gui.controls.form import Form
 from logitscope.gui.services.opening import Opener
+from logitscope.gui.services.saving import Saver
 from logitscope.gui.state.session import Session
 from logitscope.gui.widgets.legend import class_icon
 from logitscope.gui.widgets.parts import Choice, Option, Slider, button, explained, label
@@ -26,14 +27,14 @@ _FILE, _OPEN = "file", "open"
 
 
 class DataForm(Form):
-    def __init__(self, session: Session, opener: Opener) -> None:
+    def __init__(self, session: Session, opener: Opener, saver: Saver) -> None:
         super().__init__(session, tr("Data"))
         self.opener = opener
         self._few_valued: tuple[Table | None, list[Column]] = None, []
         self._icons = [class_icon(session.theme, label, 2) for label in (0, 1)]
-        sets = Choice(opener.choose)
+        sets = Choice(self._choose_set)
         sets.setAccessibleName(tr("Data set"))
-        self.controls["open"] = open_button = button(
+        open_button = button(
             tr("Open…"),
             tr("Open a table or a scene. You can also drop or paste one."),
             opener.browse,
@@ -46,33 +47,33 @@ class DataForm(Form):
             open_button,
             sync=lambda: sets.offer(self._sets(), self._current_set()),
         )
-        self.controls["data:discard"] = discard = button(
+        discard = button(
             tr("Discard"), tr("Give up these points and kept runs."), opener.discard, "quiet"
         )
         self.add(
-            "data:save",
+            "data",
             "",
             "",
-            button(tr("Save this work…"), tr("Save it as a scene."), opener.saver.save, "link"),
+            button(tr("Save this work…"), tr("Save it as a scene."), saver.save, "link"),
             discard,
-            when=lambda: session.document in session.unsaved,
+            when=lambda: session.documents.current in session.documents.unsaved,
         )
-        session.unsaved.changed.connect(self.sync)
+        session.documents.unsaved.changed.connect(self.sync)
         self.link(
-            "data:reading",
+            "data",
             tr("Check how it was read…"),
             tr("See the file as it was read, and change the layout or a column’s role."),
             opener.preview,
-            when=lambda: session.document.origin.file,
+            when=lambda: session.documents.current.origin.file,
         )
         self._add_recipe()
         self._add_classes()
-        self.note("rows", self._rows_note)
+        self.note("rows", tr("Rows in use"), self._rows_note)
         self.link(
-            "missing:offer",
+            "missing",
             tr("Keep them: fill gaps with the mean"),
             tr("Dropping rows with a missing value loses most of this data."),
-            lambda: session.change(missing="mean"),
+            lambda: session.documents.change(missing="mean"),
             when=self._loses_most,
         )
         self.fold("data", tr("Missing values, test set"))
@@ -89,31 +90,35 @@ class DataForm(Form):
                 "each class."
             ),
             self._tests,
-            lambda: _FILE if session.document.source.test is not None else session.spec.test_share,
+            lambda: (
+                _FILE
+                if session.documents.current.source.test is not None
+                else session.spec.test_share
+            ),
             self._choose_test,
         )
         self.whole_number(
             "split_seed",
             tr("Split seed"),
             tr("Another seed holds out other rows."),
-            when=lambda: session.spec.test_share and session.document.source.test is None,
+            when=lambda: session.spec.test_share and session.documents.current.source.test is None,
         )
-        self.note("credit", self._credit)
+        self.note("credit", tr("Credit"), self._credit)
 
     def _add_recipe(self) -> None:
         def recipe() -> Recipe:
-            return self.session.document.origin.recipe or Recipe("")
+            return self.session.documents.current.origin.recipe or Recipe("")
 
         def remake(name: str, value: float, gesture: object = None) -> None:
             try:
                 changed = msgspec.convert(msgspec.structs.asdict(recipe()) | {name: value}, Recipe)
             except msgspec.ValidationError:
                 limits = tr(
-                    "Size runs from {least} to {most:,}, and a seed from 0.",
+                    "There can be {least} to {most:,} points, and a seed is 0 or more.",
                     least=MIN_SIZE,
                     most=MAX_SIZE,
                 )
-                self.session.said.emit(limits)
+                self.session.messages.say(limits)
             else:
                 if generated():  # a file may have arrived in mid-drag
                     self.opener.generate(changed, gesture)
@@ -123,7 +128,6 @@ class DataForm(Form):
         )
         noise = Slider(100, lambda value: remake("noise", value / 100, noise.gesture))
         explained(seed, tr("Another seed draws other points."), tr("Seed"))
-        self.controls["recipe:seed"] = seed
 
         def sync() -> None:
             size.show_text(str(recipe().size))
@@ -131,10 +135,10 @@ class DataForm(Form):
             noise.show_value(round(recipe().noise * 100))
 
         def generated() -> bool:
-            return self.session.document.origin.recipe is not None
+            return self.session.documents.current.origin.recipe is not None
 
         self.add(
-            "recipe:size",
+            "recipe",
             tr("Points"),
             tr("How many points to draw."),
             size,
@@ -143,16 +147,17 @@ class DataForm(Form):
             sync=sync,
             when=generated,
         )
-        self.add(
-            "recipe:noise", tr("Noise"), tr("How much the classes blur."), noise, when=generated
-        )
+        self.add("recipe", tr("Noise"), tr("How much the classes blur."), noise, when=generated)
         seed.setFixedWidth(self.session.theme.px(44))
 
     def _add_classes(self) -> None:
         session = self.session
 
         def real() -> bool:
-            return session.document.origin.recipe is None and len(session.document.source.table) > 0
+            return (
+                session.documents.current.origin.recipe is None
+                and len(session.documents.current.source.table) > 0
+            )
 
         self.pick(
             "target",
@@ -160,8 +165,8 @@ class DataForm(Form):
             tr("The column that holds the classes."),
             self._targets,
             lambda: self._target().name,
-            lambda name: session.change(
-                **retargeted(session.document.source.table, session.spec, name)
+            lambda name: session.documents.change(
+                **retargeted(session.documents.current.source.table, session.spec, name)
             ),
             when=real,
         )
@@ -180,7 +185,7 @@ class DataForm(Form):
             tr("The negative class. Rows of any other class are left out."),
             self._negatives,
             lambda: session.spec.negative or self._only_other(),
-            lambda name: session.change(negative=name),
+            lambda name: session.documents.change(negative=name),
             when=lambda: real() and session.spec.positive is not None,
         )
         self.setting(
@@ -193,14 +198,20 @@ class DataForm(Form):
             when=lambda: not session.problem.binary,
         )
 
+    def _choose_set(self, key: str) -> None:
+        self.opener.choose(key)
+        self.sync()  # a download may take a while, or fail
+
     def _current_set(self) -> str:
-        document = self.session.document
-        return document.identity if document in self.session.unsaved else document.origin.key
+        document = self.session.documents.current
+        return (
+            document.identity if document in self.session.documents.unsaved else document.origin.key
+        )
 
     def _sets(self) -> list[Option]:
-        document, names = self.session.document, self.session.unsaved.names()
+        document, names = self.session.documents.current, self.session.documents.unsaved.names()
         tip = tr("It stays here until you save or discard it.")
-        options = [Option(identity, name, tip=tip) for identity, name in names.items()]
+        options = [Option(key, name, tip=tip, short=document.title) for key, name in names.items()]
         if self._current_set() == _FILE:
             options.append(Option(_FILE, document.source.table.name))
         options += [
@@ -212,15 +223,15 @@ class DataForm(Form):
         return [*options, Option("blank", tr("Blank canvas"))]
 
     def _credit(self) -> str:
-        key = self.session.document.origin.key
+        key = self.session.documents.current.origin.key
         return tr("Data: {credit}", credit=tr(BUNDLED[key].credit)) if key in BUNDLED else ""
 
     def _target(self) -> Column:
-        return self.session.document.source.table.column(self.session.spec.target)
+        return self.session.documents.current.source.table.column(self.session.spec.target)
 
     def _targets(self) -> list[Option]:
         """Not the measurements and ids, whose first rows already hold too many values."""
-        table = self.session.document.source.table
+        table = self.session.documents.current.source.table
         if self._few_valued[0] is not table:
             heads = ((column, np.unique(column.values[:1000])) for column in table.columns)
             self._few_valued = (
@@ -253,7 +264,7 @@ class DataForm(Form):
     def _choose_positive(self, name: str | None) -> None:
         spec = self.session.spec
         swapped = spec.positive if name == spec.negative else spec.negative
-        self.session.change(positive=name, negative=None if name is None else swapped)
+        self.session.documents.change(positive=name, negative=None if name is None else swapped)
 
     def _rows_note(self) -> str:
         problem = self.session.problem
@@ -285,7 +296,7 @@ class DataForm(Form):
         return self.session.spec.missing == "drop" and data.dropped > data.trained
 
     def _tests(self) -> list[Option]:
-        test = self.session.document.source.test
+        test = self.session.documents.current.source.test
         shares = sorted({0.2, 0.3, 0.5, self.session.spec.test_share} - {0.0})
         options = [Option(0.0, tr("No test set"))]
         options += [
@@ -301,5 +312,5 @@ class DataForm(Form):
             self.opener.browse_for_test()
             self.sync()
         elif choice != _FILE:
-            document = session.document.but(test_share=choice)
-            session.propose(replace(document, source=Source(document.source.table)))
+            document = session.documents.current.but(test_share=choice)
+            session.documents.replace(replace(document, source=Source(document.source.table)))

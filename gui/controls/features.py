@@ -45,7 +45,7 @@ class FeaturesForm(Form):
                 partial(self._choose_axis, axis),
                 when=lambda: len(session.spec.features) <= 2,
             )
-        self.note("features:count", self._count)
+        self.note("features", tr("Terms"), self._count)
         self.setting(
             "scale",
             tr("Scaling"),
@@ -65,10 +65,10 @@ class FeaturesForm(Form):
                 + [Option(d, tr("{degree}: curved", degree=d)) for d in range(2, MAX_DEGREE + 1)]
             ),
             lambda: session.spec.degree,
-            lambda degree: session.change(degree=degree),
+            lambda degree: session.documents.change(degree=degree),
         )
         intercept = reached_by_tab(QCheckBox(tr("Intercept θ₀")))
-        intercept.clicked.connect(lambda on: session.change(intercept=on))
+        intercept.clicked.connect(lambda on: session.documents.change(intercept=on))
         self.add(
             "intercept",
             "",
@@ -87,19 +87,17 @@ class FeaturesForm(Form):
         self.add(
             "features", "", tr("Tick the columns to learn from."), self.list, sync=self._sync_list
         )
-        self.controls["features:two"] = two = button(
-            tr("Only two"), tr("Keep only the first two."), self._keep_two, "link"
-        )
-        self.controls["features:categories"] = categories = menu_button(
+        two = button(tr("Only two"), tr("Keep only the first two."), self._keep_two, "link")
+        categories = menu_button(
             tr("As categories"),
             tr("Numbers that are really labels, such as a rank, get a term for each value."),
             self._categories,
         )
         every = button(tr("All"), tr("Use every usable column."), self._use_all, "link")
-        self.add("features:all", "", "", every, two, categories)
+        self.add("features", "", "", every, two, categories)
 
     def _columns(self) -> list[Column]:
-        table = self.session.document.source.table
+        table = self.session.documents.current.source.table
         target = table.column(self.session.spec.target)
         return [column for column in table.columns if column is not target]
 
@@ -130,7 +128,7 @@ class FeaturesForm(Form):
 
     def _choose_axis(self, axis: int, name: str | None) -> None:
         chosen = placed([self._on_axis(0), self._on_axis(1)], axis, name)
-        self.session.change(features=[each for each in chosen if each is not None])
+        self.session.documents.change(features=[each for each in chosen if each is not None])
 
     def _sync_list(self) -> None:
         columns, used = self._columns(), set(self.session.spec.features)
@@ -152,15 +150,15 @@ class FeaturesForm(Form):
 
     def _ticked(self, item: QListWidgetItem) -> None:
         features = [name for name in self.session.spec.features if name != item.text()]
-        self.session.change(
+        self.session.documents.change(
             features=features + [item.text()] * (item.checkState() == Qt.CheckState.Checked)
         )
 
     def _use_all(self) -> None:
-        self.session.change(features=self._usable())
+        self.session.documents.change(features=self._usable())
 
     def _keep_two(self) -> None:
-        self.session.change(
+        self.session.documents.change(
             features=list(dict.fromkeys([*self.session.spec.features, *self._usable()]))[:2]
         )
 
@@ -171,6 +169,6 @@ class FeaturesForm(Form):
                 toggled = sorted({*spec.categorical} ^ {column.name})
                 yield Item(
                     column.name,
-                    partial(self.session.change, categorical=toggled),
+                    partial(self.session.documents.change, categorical=toggled),
                     column.name in spec.categorical,
                 )

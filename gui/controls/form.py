@@ -22,6 +22,7 @@ from logitscope.gui.widgets.parts import (
     explained,
     framed,
     label,
+    named,
 )
 
 When = Callable[[], object]
@@ -45,7 +46,6 @@ class Form(QWidget):
     def __init__(self, session: Session, title: str) -> None:
         super().__init__()
         self.session = session
-        self.controls: dict[str, QWidget] = {}
         self._rows: list[_Row] = []
         self._fold: str | None = None
         self._heading = across(label(title, "title"), None)
@@ -58,13 +58,19 @@ class Form(QWidget):
     def sync(self) -> None:
         session, shown = self.session, False
         for row in self._rows:
-            unfolded = row.fold in (None, session.unfolded) or session.only is not None
-            visible = bool(unfolded and session.shows(row.name) and row.when())
+            unfolded = (
+                row.fold in (None, session.display.unfolded) or session.display.controls is not None
+            )
+            visible = bool(unfolded and session.display.shows(row.name) and row.when())
             if visible and row.sync:
                 row.sync()
             row.widget.setVisible(visible)
             shown |= visible
         self.setHidden(not shown)
+
+    def _keep(self, row: _Row) -> None:
+        row.widget.setProperty("control", row.name)
+        self._rows.append(row)
 
     def _scroll_into_view(self) -> None:
         area = self.parent()
@@ -84,7 +90,6 @@ class Form(QWidget):
         sync: Callable[[], object] | None = None,
         when: When = always,
     ) -> None:
-        self.controls[name] = control
         if tip:
             explained(control, tip, title or control.accessibleName())
         row = across(control, *beside, spacing=6)
@@ -96,34 +101,31 @@ class Form(QWidget):
             heading.setMinimumWidth(self.session.theme.px(66))
             heading.setBuddy(control)
             row.insertWidget(0, heading)
-        self._rows.append(_Row(name.partition(":")[0], framed(row), sync, when, self._fold))
-        self._column.addWidget(self._rows[-1].widget)
+        self._column.addWidget(frame := framed(row))
+        self._keep(_Row(name, frame, sync, when, self._fold))
 
     def beside_title(self, name: str, control: QWidget, sync: Callable[[], object]) -> None:
-        self.controls[name] = control
         self._heading.addWidget(control)
-        self._rows.append(_Row(name, control, sync, always, None))
+        self._keep(_Row(name, control, sync, always, None))
 
     def fold(self, name: str, title: str) -> None:
         """The rows added after this are folded away until they are asked for."""
         session = self.session
 
         def toggle() -> None:
-            # One at a time, so that the column stays short.
-            session.unfolded = None if session.unfolded == name else name
-            session.changed.emit()
+            session.display.toggle_section(name)
             self._reveal.start()
 
         header = button(title, tr("Show or hide more settings."), toggle, "quiet")
 
         def sync() -> None:
-            header.setText(f"{'▾' if name == session.unfolded else '▸'} {title}")
+            header.setText(f"{'▾' if name == session.display.unfolded else '▸'} {title}")
 
-        self.add(f"fold:{name}", "", "", header, sync=sync)
+        self.add("fold", "", "", header, sync=sync)
         self._fold = name
 
-    def note(self, name: str, text: Callable[[], str]) -> None:
-        note = label(role="note", wrap=True)
+    def note(self, name: str, title: str, text: Callable[[], str]) -> None:
+        note = named(label(role="note", wrap=True), title)
         self.add(name, "", "", note, sync=lambda: note.setText(text()), when=text)
 
     def link(self, name: str, text: str, tip: str, act: Callable[[], object], when: When) -> None:
@@ -160,7 +162,7 @@ class Form(QWidget):
             tip,
             options,
             lambda: getattr(session.spec, name),
-            lambda value: session.change(**{name: value}),
+            lambda value: session.documents.change(**{name: value}),
             when,
         )
 
@@ -170,7 +172,7 @@ class Form(QWidget):
                 value = parse_whole(text) if whole else parse(text)
             except ValueError:
                 wanted = tr("“{text}” is not a whole number.", text=text)
-                self.session.said.emit(
+                self.session.messages.say(
                     wanted if whole else tr("“{text}” is not a number.", text=text)
                 )
             else:
@@ -180,7 +182,9 @@ class Form(QWidget):
 
     def whole_number(self, name: str, title: str, tip: str, when: When = always) -> None:
         session = self.session
-        entry = self.number_entry(lambda value: session.change(**{name: value}), whole=True)
+        entry = self.number_entry(
+            lambda value: session.documents.change(**{name: value}), whole=True
+        )
         self.add(
             name,
             title,
@@ -202,11 +206,11 @@ class Form(QWidget):
     ) -> None:
         """A setting that spans orders of magnitude: typed exactly, or dragged live."""
         session, (low, high) = self.session, decades
-        entry = self.number_entry(lambda typed: session.change(**{name: typed}))
+        entry = self.number_entry(lambda typed: session.documents.change(**{name: typed}))
 
         def moved(position: int) -> None:
             rounded = float(f"{10 ** (low + position / _PER_DECADE):.2g}")
-            session.change(slider.gesture, **{name: rounded})
+            session.documents.change(slider.gesture, **{name: rounded})
 
         slider = Slider((high - low) * _PER_DECADE, moved)
         slider.setSingleStep(2)
@@ -220,8 +224,5 @@ class Form(QWidget):
 
         heading = label(title, "muted")
         heading.setMinimumWidth(1)
-        self.add(
-            f"{name}:title", "", tip, heading, *beside, explained(entry, tip, title), when=when
-        )
+        self.add(name, "", tip, heading, *beside, explained(entry, tip, title), when=when)
         self.add(name, "", "", explained(slider, tip, title), sync=sync, when=when)
-        self.controls[f"{name}:entry"] = entry

@@ -1,4 +1,4 @@
-"""How the objective is climbed. An optimizer's own controls follow from its class."""
+"""How the objective is climbed. An optimizer's own controls follow from its rule."""
 
 from functools import partial
 
@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QCheckBox
 
 from logitscope.engine.base.formatting import parse_list, short
 from logitscope.engine.dataset.spec import PRESET_NOTES, PRESETS, preset_of
-from logitscope.engine.optim.rules import OPTIMIZERS, Hyperparameter, Optimizer
+from logitscope.engine.optim.rule import Hyperparameter
+from logitscope.engine.optim.rules import OPTIMIZERS, Optimizer
 from logitscope.gui.base.language import tr
 from logitscope.gui.controls.form import Form
 from logitscope.gui.state.labels import CHOICES, optimizer_name
@@ -36,7 +37,7 @@ class OptimizerForm(Form):
             lambda: session.spec.optimizer,
             self._choose_optimizer,
         ).setAccessibleName(tr("Optimizer"))
-        self.controls["rate:safe"] = self.safe = reached_by_tab(QCheckBox(tr("safe")))
+        self.safe = reached_by_tab(QCheckBox(tr("safe")))
         explained(self.safe, tr("Let α follow the data: a rate that cannot overshoot."))
         self.safe.clicked.connect(self._toggle_safe)
         self.log_slider(
@@ -50,7 +51,7 @@ class OptimizerForm(Form):
         self._add_start()
         self._add_stop()
         self.link(
-            "order:online",
+            "order",
             tr("Stop learning online"),
             tr("Train on all the points again, not only on those clicked."),
             self._leave_online,
@@ -94,7 +95,7 @@ class OptimizerForm(Form):
         )
         typed = Entry(self._type_start)
         self.add(
-            "start:typed",
+            "start",
             "θ =",
             tr("One number for each θ, in the data’s own units, with spaces between."),
             typed,
@@ -104,12 +105,10 @@ class OptimizerForm(Form):
 
     def _add_stop(self) -> None:
         session = self.session
-        limit = self.number_entry(lambda value: session.change(limit=value), whole=True)
+        limit = self.number_entry(lambda value: session.documents.change(limit=value), whole=True)
         limit.setFixedWidth(session.theme.px(70))
-        self.controls["stop:limit"] = explained(
-            limit, tr("How many steps or epochs."), tr("Length")
-        )
-        unit = Choice(lambda stop: session.change(stop=stop))
+        explained(limit, tr("How many steps or epochs."), tr("Length"))
+        unit = Choice(lambda stop: session.documents.change(stop=stop))
 
         def sync() -> None:
             unit.offer(
@@ -134,7 +133,7 @@ class OptimizerForm(Form):
             "gradient",
             tr("Gradient"),
             tr("The sum is the mean times the number of rows, so it needs a smaller α."),
-            when=lambda: self._kind().rows != "one" and not self._kind().follows_curvature,
+            when=lambda: self._kind().rows != "one" and not self._kind().rule.second_order,
         )
         self.setting(
             "order",
@@ -149,7 +148,7 @@ class OptimizerForm(Form):
             when=lambda: self._kind().rows == "some",
         )
         for key, kind in OPTIMIZERS.items():
-            for name, hyperparameter in kind.knobs.items():
+            for name, hyperparameter in kind.rule.hyperparameters.items():
                 self._add_hyperparameter(key, name, hyperparameter)
 
     def _add_hyperparameter(
@@ -158,7 +157,7 @@ class OptimizerForm(Form):
         session = self.session
         entry = self.number_entry(partial(self._set_hyperparameter, name))
         self.add(
-            f"knobs:{name}",
+            "knobs",
             hyperparameter.symbol,
             tr(hyperparameter.tip),
             entry,
@@ -168,47 +167,53 @@ class OptimizerForm(Form):
             when=lambda: session.spec.optimizer == optimizer,
         )
 
-    def _kind(self) -> type[Optimizer]:
-        return OPTIMIZERS.get(self.session.spec.optimizer, Optimizer)
+    def _kind(self) -> Optimizer:
+        return OPTIMIZERS.get(self.session.spec.optimizer, OPTIMIZERS["batch"])
 
     def _online(self) -> bool:
         return self.session.spec.order == "online"
 
     def _rate(self) -> float:
-        return self.session.spec.rate or self.session.comparison.runs[0].schedule.safe_rate
+        return self.session.spec.rate or self.session.run.schedule.safe_rate
 
     def _presets(self) -> list[Option]:
         options = [Option(name, name, tip=tr(PRESET_NOTES[name])) for name in PRESETS]
         return options if preset_of(self.session.spec) else [Option(None, tr("Presets")), *options]
 
     def _apply_preset(self, name: str | None) -> None:
-        self.session.change(**PRESETS.get(name or "", {}))
+        self.session.documents.change(**PRESETS.get(name or "", {}))
 
     def _choose_optimizer(self, key: str) -> None:
         """α carries over among the plain gradient rules; to the others it means something else."""
-        alike = OPTIMIZERS[key].direction is self._kind().direction
-        self.session.change(optimizer=key, **({} if alike else {"rate": None, "decay": "none"}))
+        alike = OPTIMIZERS[key].rule is self._kind().rule
+        self.session.documents.change(
+            optimizer=key, **({} if alike else {"rate": None, "decay": "none"})
+        )
 
     def _toggle_safe(self) -> None:
-        self.session.change(rate=self._rate() if self.session.spec.rate is None else None)
+        self.session.documents.change(rate=self._rate() if self.session.spec.rate is None else None)
 
     def _choose_start(self, start: str) -> None:
         if start == "typed" and self.session.spec.start != "typed":
-            self.session.change(start=start, typed=self.session.snapshot.own_theta.ravel().tolist())
+            self.session.documents.change(
+                start=start, typed=self.session.snapshot.own_theta.ravel().tolist()
+            )
         else:
-            self.session.change(start=start)
+            self.session.documents.change(start=start)
 
     def _type_start(self, text: str) -> None:
         try:
             typed = parse_list(text)
         except ValueError:
-            self.session.said.emit(tr("“{text}” is not a list of numbers.", text=text))
+            self.session.messages.say(tr("“{text}” is not a list of numbers.", text=text))
         else:
-            self.session.change(typed=typed)
+            self.session.documents.change(typed=typed)
 
     def _set_hyperparameter(self, name: str, value: float) -> None:
-        self.session.change(knobs=sorted((dict(self.session.spec.knobs) | {name: value}).items()))
+        self.session.documents.change(
+            knobs=sorted((dict(self.session.spec.knobs) | {name: value}).items())
+        )
 
     def _leave_online(self) -> None:
-        self.session.look_at(tool="look")
-        self.session.change(order="shuffle")
+        self.session.display.change(tool="look")
+        self.session.documents.change(order="shuffle")

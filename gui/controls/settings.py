@@ -12,35 +12,37 @@ from logitscope.gui.controls.features import FeaturesForm
 from logitscope.gui.controls.optimizer import OptimizerForm
 from logitscope.gui.panels.lesson import LessonBar, LessonPage
 from logitscope.gui.services.context import Context
+from logitscope.gui.state.commands import keep_run, start_race
 from logitscope.gui.widgets.parts import Item, across, button, down, framed, menu_button, scrolling
 
 
 class Settings(QWidget):
     def __init__(self, context: Context, parent: QWidget) -> None:
         super().__init__(parent)
+        self.setAccessibleName(tr("Settings"))
         self.session, self.tutor = session, tutor = context.session, context.tutor
         self.forms = [
-            DataForm(session, context.opener),
+            DataForm(session, context.opener, context.saver),
             FeaturesForm(session),
             OptimizerForm(session),
         ]
         self.keep = button(
             tr("Keep this run to compare"),
             tr("Pin this run, change a setting, and watch both."),
-            session.pin,
+            partial(keep_run, session),
         )
         self.races = menu_button(
             tr("Race"),
             tr("Ready-made comparisons, on this data."),
             lambda: [
-                Item(tr(title), partial(session.start_race, name)) for name, title in RACES.items()
+                Item(tr(title), partial(start_race, session, name)) for name, title in RACES.items()
             ],
             role="",
         )
         self.wording = button(
             "",
             tr("Only the words and signs change. θ is the same in both."),
-            lambda: session.look_at(descent=not session.stage.descent),
+            lambda: session.display.change(descent=not session.stage.descent),
         )
         self._compare = framed(across(self.keep, self.races, spacing=6))
         self.page: LessonPage | None = None
@@ -60,13 +62,12 @@ class Settings(QWidget):
         self.area.verticalScrollBar().rangeChanged.connect(self._scroll_soon)
         self._turn()
 
-    def control(self, name: str) -> QWidget:
-        return next(form.controls[name] for form in self.forms if name in form.controls)
-
     def _sync(self) -> None:
         session = self.session
-        self._compare.setVisible(session.shows("compare"))
-        self.wording.setVisible(session.only is not None and session.shows("wording"))
+        self._compare.setVisible(session.display.shows("compare"))
+        self.wording.setVisible(
+            session.display.controls is not None and session.display.shows("wording")
+        )
         self.wording.setText(
             tr("Speak of ascending ℓ") if session.stage.descent else tr("Speak of descending J")
         )

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QFrame
 
 from logitscope.gui.base.language import tr
 from logitscope.gui.state.labels import position
-from logitscope.gui.state.playback import SPEEDS, Playback
+from logitscope.gui.state.playback import SPEEDS
+from logitscope.gui.state.session import Session
 from logitscope.gui.widgets.parts import (
     Choice,
     Option,
@@ -15,15 +16,16 @@ from logitscope.gui.widgets.parts import (
     button,
     explained,
     label,
+    named,
     styled,
 )
 
 
 class Transport(QFrame):
-    def __init__(self, playback: Playback) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self.playback, self.session = playback, playback.session
-        session, theme = self.session, self.session.theme
+        self.session = session
+        playback, theme = session.playback, session.theme
         self.buttons = {
             "restart": button(tr("Restart"), tr("Go back to step 0 (Home)."), playback.restart),
             "back": button(tr("‹ Back"), tr("One step back (←)."), partial(playback.step, -1)),
@@ -42,8 +44,8 @@ class Transport(QFrame):
         self.timeline = explained(
             Slider(0, playback.go_to), tr("Drag to any step of the run."), tr("Timeline")
         )
-        self.position = label()
-        self.speed = Choice(lambda speed: session.look_at(speed=speed))
+        self.position = named(label(), tr("Position"))
+        self.speed = Choice(lambda speed: session.display.change(speed=speed))
         self.speed.setFixedWidth(theme.px(132))
         explained(self.speed, tr("How fast the run plays."), tr("Speed"))
         row = across(
@@ -52,7 +54,7 @@ class Transport(QFrame):
         row.setContentsMargins(12, 8, 12, 8)
         row.setStretchFactor(self.timeline, 1)
         self.setLayout(row)
-        styled(self, "card")
+        styled(self, "card").setAccessibleName(tr("Playback"))
         playback.toggled.connect(self.sync)
         session.changed.connect(self.sync)
         session.moved.connect(self._follow)
@@ -60,7 +62,7 @@ class Transport(QFrame):
 
     def sync(self) -> None:
         session = self.session
-        self.buttons["play"].setText(tr("Pause") if session.playing else tr("▶  Play"))
+        self.buttons["play"].setText(tr("Pause") if session.playback.playing else tr("▶  Play"))
         speeds = sorted({*SPEEDS, session.stage.speed}, key=lambda speed: speed or float("inf"))
         self.speed.offer(
             [Option(speed, _speed_name(speed)) for speed in speeds], session.stage.speed
@@ -69,9 +71,9 @@ class Transport(QFrame):
 
     def _follow(self) -> None:
         session = self.session
-        span = session.span
+        span = session.cursor.span
         self.timeline.setMaximum(min(span, 2**31 - 1))
-        self.timeline.show_value(min(session.cursor, self.timeline.maximum()))
+        self.timeline.show_value(min(session.cursor.step, self.timeline.maximum()))
         widest = position(session, span)
         self.position.setFixedWidth(
             max(self.position.fontMetrics().horizontalAdvance(widest) + 4, session.theme.px(132))

@@ -48,23 +48,22 @@ class NewPointDialog(QDialog):
             for feature, given in zip(self._problem.data.features, self.inputs, strict=True):
                 value = given.currentIndex() if isinstance(given, Choice) else parse(given.text())
                 columns.append(Column(feature.name, np.array([value], float), feature.levels))
-            session.new_rows = new_rows(session.problem, Table("", tuple(columns), ""))
+            session.selection.classify(new_rows(session.problem, Table("", tuple(columns), "")))
         except ValueError:
-            session.new_rows = None
+            session.selection.classify(None)
             self.answer.setText(tr("“{name}” needs a number.", name=feature.name))
         except InputError as error:
-            session.new_rows = None
+            session.selection.classify(None)
             self.answer.setText(tr_message(error.message))
-        session.show()
         self._answer()
 
     def _answer(self) -> None:
         session = self.session
         if not session.problem.reads_rows_as(self._problem):
             self.close()
-        elif session.new_rows:
+        elif session.selection.new_rows:
             point, names = (
-                Predictions.of(session.snapshot, session.new_rows),
+                Predictions.of(session.snapshot, session.selection.new_rows),
                 class_names(session.problem),
             )
             predicted = names[point.predicted[0]]

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame
 from logitscope.engine.analysis.diagnosis import Finding
 from logitscope.gui.base.language import tr, tr_message
 from logitscope.gui.state.session import Session
-from logitscope.gui.widgets.parts import across, button, down, label, literal, styled
+from logitscope.gui.widgets.parts import across, button, down, label, literal, named, styled
 
 
 class DiagnosisCard(QFrame):
@@ -23,20 +23,20 @@ class DiagnosisCard(QFrame):
         footer = across(self.remedy, self.more)
         footer.setStretch(0, 1)
         self.setLayout(down(self.title, self.text, footer, spacing=2, margin=session.theme.px(10)))
-        styled(self, "tinted")
+        named(styled(self, "tinted"), tr("Diagnosis"))
         session.changed.connect(self.refresh)
 
     @property
     def finding(self) -> Finding | None:
-        findings = self.session.comparison.findings
+        findings = self.session.runs.findings
         return findings[self._at] if self._at < len(findings) else None
 
     def refresh(self) -> None:
-        codes = [finding.code for finding in self.session.comparison.findings]
+        codes = [finding.code for finding in self.session.runs.findings]
         if codes != self._codes:
             self._codes, self._at = codes, 0
         finding = self.finding
-        self.setVisible(finding is not None and self.session.shows("diagnosis"))
+        self.setVisible(finding is not None and self.session.display.shows("diagnosis"))
         if finding:
             self.title.setText(tr_message(finding.title))
             self.text.setText(tr_message(finding.text))
@@ -50,5 +50,5 @@ class DiagnosisCard(QFrame):
         self.refresh()
 
     def _apply(self) -> None:
-        if self.finding and not self.session.forming:
-            self.session.change(**self.finding.changes)
+        if self.finding and not self.session.runs.pending:
+            self.session.documents.change(**self.finding.changes)

@@ -8,7 +8,7 @@ from logitscope.engine.base.messages import translatable
 from logitscope.gui.base.language import tr
 from logitscope.gui.state.labels import CHOICES
 from logitscope.gui.state.session import Session
-from logitscope.gui.widgets.parts import across, down, explained, label
+from logitscope.gui.widgets.parts import across, down, explained, label, named
 from logitscope.gui.widgets.table_view import TableColumn, TableView
 
 STATUSES = {
@@ -36,8 +36,10 @@ class Figures(QWidget):
                 "true class. The cost J is minus that."
             ),
         )
+        named(self.value, tr("Fit at this step"))
         explained(self.change, tr("The change since the step before."))
         explained(self.status, tr("How the run ends, once the cursor is there."))
+        named(self.status, tr("Status"))
         explained(
             self.facts,
             tr("The baseline is the accuracy of always guessing the commonest training class."),
@@ -82,17 +84,18 @@ class Figures(QWidget):
     def _show_status(self) -> None:
         session = self.session
         run, step = session.run, session.snapshot.step.number
-        if session.forming and session.slow:
+        if session.runs.pending and session.runs.slow:
             status = tr("recomputing…")
         elif session.snapshot.by_hand:
             status = tr("your θ")
         elif run.status and step == run.length:
             status = tr(STATUSES[run.status]) if run.problem.data.trained else ""
             status *= run.schedule.online is None  # which has no end
-        elif not session.comparison.finished:
+        elif not session.runs.comparison.finished:
             status = tr(
                 "computing, {share:.0%}",
-                share=session.comparison.reach(session.stage.align) / max(session.span, 1),
+                share=session.runs.comparison.reach(session.stage.align)
+                / max(session.cursor.span, 1),
             )
         else:
             status = tr("learning") if step else tr("ready")
@@ -111,9 +114,8 @@ class Figures(QWidget):
                 baseline=percent(baseline),
             )
 
-        best = number(sign * problem.optimum.value)
-        best = tr("{value}, never reached", value=best) if problem.optimum.separation else best
-        best = best if problem.optimum.found else tr("not found")
+        best = number(sign * problem.optimum.value) if problem.optimum else tr("not found")
+        best = tr("{value}, never reached", value=best) if problem.separation else best
         facts = [(tr("Accuracy"), against(snapshot.accuracy, data.baselines[0]))]
         if snapshot.test_accuracy is not None:
             facts.append((tr("On test rows"), against(snapshot.test_accuracy, data.baselines[1])))
@@ -123,11 +125,11 @@ class Figures(QWidget):
             (tr("Best, penalised") if problem.objective.penalises else tr("Best possible"), best)
         )
         step = snapshot.step
-        epoch = float(run.schedule.epochs(step.number))
+        epoch = float(run.epochs.at(step.number))
         where = tr(
             "{step:,}  ·  epoch {epoch}",
             step=step.number,
-            epoch=f"{epoch:,.{0 if run.schedule.whole else 2}f}",
+            epoch=f"{epoch:,.{0 if run.full_batch else 2}f}",
         )
         rate = step.rate if step.number else next(run.schedule.rates(0))
         penalty = (

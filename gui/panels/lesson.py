@@ -69,6 +69,7 @@ class LessonPage(QWidget):
         super().__init__()
         assert tutor.lesson
         self.tutor, page, theme = tutor, tutor.page, tutor.session.theme
+        self.setAccessibleName(tr("Lesson page"))
         self._formulas: list[Formula] = []
         self.choices = [_Choice(_words(text), theme) for text in page.choices]
         for number, choice in enumerate(self.choices, 1):
@@ -147,17 +148,17 @@ class LessonPage(QWidget):
 
     def _show_as_typed(self, error: Exception) -> None:
         self._show_formulas([b""] * len(self._formulas))
-        self.tutor.session.report(error)
+        self.tutor.session.messages.report(error)
 
     def _predict(self, number: int, checked: bool = True) -> None:
         self.tutor.predict(number)
 
     def _prose(self, text: Text) -> list[QWidget]:
         """Paragraphs with **bold** in them, and formulas between $$. Nothing else is markup."""
-        parts: list[QWidget] = []
+        session, parts = self.tutor.session, list[QWidget]()
         for at, piece in enumerate(in_language(text, current_language()).split("$$")):
             if at % 2:
-                parts.append(formula := Formula(self.tutor.session, centred=True))
+                parts.append(formula := Formula(session.theme, session.worker, centred=True))
                 formula.lines = [piece.strip()]
                 self._formulas.append(formula)
                 continue

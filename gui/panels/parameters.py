@@ -5,11 +5,13 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from logitscope.engine.analysis.explanation import without_rounding_error
 from logitscope.engine.base.arrays import Floats
 from logitscope.engine.base.formatting import number, parse
 from logitscope.gui.base.language import tr
+from logitscope.gui.state.commands import continue_from_here
 from logitscope.gui.state.labels import parameter_name
-from logitscope.gui.state.playback import Playback
+from logitscope.gui.state.session import Session
 from logitscope.gui.widgets.parts import (
     Choice,
     Option,
@@ -24,26 +26,29 @@ from logitscope.gui.widgets.table_view import TableColumn, TableView
 
 
 class Parameters(QWidget):
-    def __init__(self, playback: Playback) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__()
-        self.session = session = playback.session
+        self.session = session
         self.grid = TableView(session.theme, tr("Parameters θ"), sortable=True)
         explained(
             self.grid, tr("Double-click a number to type your own θ. Click a heading to sort.")
         )
         self.grid.sorted.connect(self.refresh)
-        self.grid.doubleClicked.connect(playback.pause)
+        self.grid.doubleClicked.connect(session.playback.pause)
         self.onward = button(
             tr("Continue from here"),
             tr("Start a new run at this θ."),
-            playback.continue_from_here,
+            partial(continue_from_here, session),
             "link",
         )
         self.back = button(
-            tr("Back to the run"), tr("Drop your θ."), lambda: session.seek(session.cursor), "quiet"
+            tr("Back to the run"),
+            tr("Drop your θ."),
+            lambda: session.cursor.seek(session.cursor.step),
+            "quiet",
         )
         self._by_hand = framed(across(self.onward, None, self.back))
-        self.classes = Choice(self._choose_class, quiet=True)
+        self.classes = Choice(session.selection.choose_class, quiet=True)
         explained(
             self.classes, tr("Each class has its own θ. The plots show this one’s."), tr("Class")
         )
@@ -54,8 +59,8 @@ class Parameters(QWidget):
 
     def refresh(self) -> None:
         session = self.session
-        snapshot, problem, shown = session.snapshot, session.problem, session.positions
-        clean = problem.objective.without_rounding_error(snapshot.theta)
+        snapshot, problem, shown = session.snapshot, session.problem, session.selection.parameters
+        clean = without_rounding_error(snapshot.theta, problem.objective)
         # A bar is a term's effect per standard deviation, the only fair way to compare terms.
         effects = clean * problem.objective.spreads * problem.objective.penalised
         theta, own, effects = (
@@ -102,18 +107,17 @@ class Parameters(QWidget):
             ]
             self.classes.offer(options, shown.start // len(shown))
 
-    def _choose_class(self, label: int) -> None:
-        self.session.theta_class = label
-        self.session.show()
-
     def _type(self, own_units: bool, row: int, text: str) -> None:
         snapshot = self.session.snapshot
         theta = snapshot.own_theta if own_units else snapshot.theta.copy()
         try:
-            theta.flat[self.session.positions[self._order[row]]] = value = parse(text)
+            theta.flat[self.session.selection.parameters[self._order[row]]] = value = parse(text)
             if not abs(value) < 1e30:
                 raise ValueError(text)
         except ValueError:
-            self.session.said.emit(tr("“{text}” is not a number.", text=text))
+            self.session.messages.say(tr("“{text}” is not a number.", text=text))
         else:
-            self.session.try_theta(snapshot.problem.scaling.rescale(theta) if own_units else theta)
+            self.session.messages.withdraw()
+            self.session.cursor.try_theta(
+                snapshot.problem.scaling.rescale(theta) if own_units else theta
+            )

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 
 from logitscope.engine.base.formatting import number, percent, short
 from logitscope.gui.base.language import tr
+from logitscope.gui.state.documents import Arrival
 from logitscope.gui.state.labels import run_names
 from logitscope.gui.state.session import Session
 from logitscope.gui.widgets.parts import (
@@ -24,7 +25,7 @@ from logitscope.gui.widgets.parts import (
 )
 from logitscope.gui.widgets.table_view import TableColumn, TableView
 
-_NAME_WIDTH = 90
+_NAME_WIDTH = 86
 
 
 class RacePanel(QWidget):
@@ -39,7 +40,7 @@ class RacePanel(QWidget):
             tr("Click a kept run to give it the controls."),
         )
         self.grid.picked.connect(self._take_controls)
-        self.align = Choice(lambda align: session.look_at(align=align), quiet=True)
+        self.align = Choice(lambda align: session.display.change(align=align), quiet=True)
         explained(
             self.align,
             tr("An epoch is the same work for every optimizer; a step is not."),
@@ -58,7 +59,7 @@ class RacePanel(QWidget):
     def refresh(self) -> None:
         if not self.isVisible():
             return
-        session, snapshots = self.session, self.session.snapshots
+        session, snapshots = self.session, self.session.cursor.snapshots
         runs, sign = [snapshot.run for snapshot in snapshots], -1 if session.stage.descent else 1
         racing = len(runs) > 1
         self.hint.setVisible(not racing)
@@ -81,7 +82,7 @@ class RacePanel(QWidget):
             run, steps = runs[row], runs[row].steps_to_near()
             if steps is None:
                 return "–" if run.status else "…"
-            epochs = float(run.schedule.epochs(steps))
+            epochs = float(run.epochs.at(steps))
             return f"{epochs:,.0f}" if epochs >= 100 else short(epochs, 3)
 
         tested = bool(session.problem.data.tested)
@@ -104,13 +105,13 @@ class RacePanel(QWidget):
                     "", self.names.__getitem__, _NAME_WIDTH, True, strong=True, colour=colour
                 ),
                 TableColumn(
-                    tr("rows"),
+                    "",
                     lambda row: both(tr("train"), tr("test")),
                     36,
                     colour=lambda row: "muted",
                 ),
                 TableColumn("J" if sign < 0 else "ℓ", fit, 56),
-                TableColumn(tr("correct"), correct, 50),
+                TableColumn(tr("correct"), correct, 54),
                 TableColumn(tr("near*"), near, 42),
             ],
             len(runs),
@@ -127,12 +128,16 @@ class RacePanel(QWidget):
         yield Item(tr("All kept runs"), partial(self._keep, slice(0), slice(0)))
 
     def _keep(self, before: slice, after: slice) -> None:
-        document = self.session.document
-        self.session.propose(replace(document, pins=document.pins[before] + document.pins[after]))
+        document = self.session.documents.current
+        self.session.documents.replace(
+            replace(document, pins=document.pins[before] + document.pins[after])
+        )
 
     def _take_controls(self, row: int) -> None:
-        session, document = self.session, self.session.document
-        if 0 < row <= len(document.pins) and not session.forming:
+        session, document = self.session, self.session.documents.current
+        if 0 < row <= len(document.pins) and not session.runs.pending:
             pins = (*document.pins[: row - 1], document.spec, *document.pins[row:])
-            step = session.snapshots[row].step.number
-            session.propose(replace(document, spec=document.pins[row - 1], pins=pins), step=step)
+            step = session.cursor.snapshots[row].step.number
+            session.documents.replace(
+                replace(document, spec=document.pins[row - 1], pins=pins), None, Arrival(step)
+            )

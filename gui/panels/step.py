@@ -21,7 +21,7 @@ class StepPanel(QWidget):
         super().__init__()
         self.session = session
         self._first = 0
-        self.formula = Formula(session)
+        self.formula = Formula(session.theme, session.worker)
         explained(
             self.formula,
             tr(
@@ -61,12 +61,12 @@ class StepPanel(QWidget):
         if not self.isVisible():
             return
         session = self.session
-        run, update, descent = session.run, session.update, session.stage.descent
+        run, update, descent = session.run, session.cursor.update, session.stage.descent
         self.formula.set_lines(formulas(run, descent))
-        size = len(session.positions)
+        size = len(session.selection.parameters)
         possible = update < run.length and not session.snapshot.by_hand
         self.grid.setVisible(possible)
-        self.walk.setVisible(possible and run.problem.binary and session.shows("walk"))
+        self.walk.setVisible(possible and run.problem.binary and session.display.shows("walk"))
         for pager in self.pagers:
             pager.setVisible(possible and size > _COLUMNS)
         if not possible:
@@ -76,11 +76,13 @@ class StepPanel(QWidget):
         self._first = self._first if self._first < size else 0
         chosen = list(range(self._first, min(self._first + _COLUMNS, size)))
         symbols, values = zip(
-            *worked_step(run, before, after, [session.positions[j] for j in chosen], descent),
+            *worked_step(
+                run, before, after, [session.selection.parameters[j] for j in chosen], descent
+            ),
             strict=True,
         )
         names = [tr("before"), *symbols[1:-1], tr("after")]
-        move = symbols.index(move_symbol(run.optimizer, -1 if descent else 1))
+        move = symbols.index(move_symbol(run.rule, -1 if descent else 1))
 
         def colour(row: int) -> str:
             return "accent" if row == move else "text" if row in (0, len(names) - 1) else "muted"
@@ -107,10 +109,10 @@ class StepPanel(QWidget):
         self.refresh()
 
     def _turn(self, by: int) -> None:
-        pages = -(-len(self.session.positions) // _COLUMNS)
+        pages = -(-len(self.session.selection.parameters) // _COLUMNS)
         self._first = (self._first // _COLUMNS + by) % pages * _COLUMNS
         self.refresh()
 
     def _walk(self) -> None:
-        self.session.stage = self.session.stage.but(main="data")
-        self.session.walk(self.session.update, 0)
+        self.session.display.prepare(self.session.stage.but(main="data"))
+        self.session.cursor.walk(self.session.cursor.update, 0)

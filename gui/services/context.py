@@ -15,7 +15,6 @@ from logitscope.gui.services.opening import Opener
 from logitscope.gui.services.prompts import Prompts
 from logitscope.gui.services.saving import Saver
 from logitscope.gui.state.document import Document, Origin
-from logitscope.gui.state.playback import Playback
 from logitscope.gui.state.session import Session
 from logitscope.gui.state.tutor import Tutor
 
@@ -24,14 +23,13 @@ class Context:
     def __init__(self, window: QWidget) -> None:
         self.preferences = Preferences(window)
         first = Document(Source(bundled_table("iris")), first_launch_spec(), origin=Origin("iris"))
-        self.session = Session(first, window)
-        self.playback = Playback(self.session)
-        self.tutor = Tutor(self.playback)
-        self.notices = Notices(self.session, window)
-        self.prompts = Prompts(window, self.playback, self.preferences, self.notices)
-        self.saver = Saver(self.tutor, self.notices, self.prompts)
-        self.opener = Opener(self.saver, self.preferences)
-        self.exporter = Exporter(self.notices, self.prompts)
+        self.session = session = Session(first, window)
+        self.tutor = Tutor(session)
+        self.notices = notices = Notices(session, window)
+        self.prompts = prompts = Prompts(window, session.playback, self.preferences, notices)
+        self.saver = Saver(session, notices, prompts)
+        self.opener = Opener(session, self.tutor, notices, prompts, self.preferences)
+        self.exporter = Exporter(session, notices, prompts)
 
     def may_close(self, later: Callable[[], object]) -> bool:
         worker = self.session.worker
@@ -42,7 +40,6 @@ class Context:
 
     def close(self) -> None:
         self.exporter.recorder.stop()
-        self.playback.close()
         self.session.close()
         self.saver.close()
         self.notices.shut()

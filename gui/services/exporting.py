@@ -13,13 +13,14 @@ from logitscope.gui.services.notices import Notices
 from logitscope.gui.services.pictures import Sheet, Subject, image_of, pixels_of
 from logitscope.gui.services.prompts import Prompts
 from logitscope.gui.services.recording import GifRecorder
+from logitscope.gui.state.session import Session
 from logitscope.gui.views.view import View
 
 
 class Exporter:
-    def __init__(self, notices: Notices, prompts: Prompts) -> None:
-        self.session, self.notices, self.prompts = notices.session, notices, prompts
-        self.recorder = GifRecorder(notices)
+    def __init__(self, session: Session, notices: Notices, prompts: Prompts) -> None:
+        self.session, self.notices, self.prompts = session, notices, prompts
+        self.recorder = GifRecorder(session, notices)
 
     def png(self, subject: Subject) -> None:
         if path := self.prompts.file_to_save(tr("Save as PNG"), "logitscope.png"):
@@ -76,9 +77,9 @@ class Exporter:
         if not session.problem.data.trained:
             self.notices.say(tr("Add some points first."), briefly=True)
         elif (
-            session.forming
-            or session.run is not session.comparison.runs[0]
-            or not session.comparison.finished
+            session.runs.pending
+            or session.run is not session.runs.comparison.runs[0]
+            or not session.runs.comparison.finished
         ):
             self.notices.say(
                 tr("The run is still being computed. Try again when it has ended."), briefly=True

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QTimer
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, QTimer, SignalInstance
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from logitscope.engine.base.jobs import Job
@@ -40,33 +40,37 @@ class Notices(QFrame):
         self.closer = button("", "", self._close, "quiet")
         row = across(self.text, self.action, self.closer, spacing=14)
         row.setStretch(0, 1)
-        self.setLayout(down(row, self.bar, spacing=6, margin=12))
+        self._column = down(row, self.bar, spacing=6, margin=12)
+        self.setLayout(self._column)
         styled(self, "notice").hide()
         self._fade = QTimer(self, singleShot=True, interval=5000)
         self._fade.timeout.connect(self._drop_message)
         self._long_wait = QTimer(self, singleShot=True, interval=700)
         self._long_wait.timeout.connect(
-            lambda: self.begin("forming", tr("Working out the new run…"), session.abandon)
+            lambda: self.begin("forming", tr("Working out the new run…"), session.runs.cancel)
         )
-        session.said.connect(self.say)
-        session.retried.connect(self._drop_message)
+        session.messages.said.connect(self.say)
+        session.messages.withdrawn.connect(self._drop_message)
         session.changed.connect(self._watch_forming)
         session.moved.connect(self._place)
+        session.runs.data_replaced.connect(self._drop_failure)
 
     def say(self, text: str, offer: Offer | None = None, briefly: bool = False) -> None:
         """About the user's last request. It goes with their next one."""
         self._add("message", _Notice(text, offer))
         (self._fade.start if briefly else self._fade.stop)()
 
-    def announce(self, text: str) -> None:
-        """What must not be missed. It stays until it is closed."""
+    def announce(self, text: str, until: SignalInstance | None = None) -> None:
+        """What must not be missed. It stays until it is closed, or until that signal."""
         self._add("announcement", _Notice(text))
+        if until:
+            until.connect(self._drop_announcement, Qt.ConnectionType.SingleShotConnection)
 
     def announce_failure(self, error: Exception) -> None:
         if isinstance(error, InputError):
             self._add("failure", _Notice(tr_message(error.message)))
         else:
-            self.session.report(error)
+            self.session.messages.report(error)
 
     def run(
         self,
@@ -84,14 +88,14 @@ class Notices(QFrame):
             job,
             partial(self._ended, lane, done),
             self.progress,
-            partial(self._ended, lane, failed or self.session.report),
+            partial(self._ended, lane, failed or self.session.messages.report),
         )
 
     def save(self, path: Path, job: Job[None], then: Callable[[], object] | None = None) -> None:
-        """A failure stays on show until it is closed, or another file is saved."""
+        """A failure stays on show until it is closed, a file is saved, or other data is opened."""
 
         def saved(_: None) -> None:
-            self.end("failure")
+            self._drop_failure()
             self.say(tr("Saved “{name}”.", name=path.name), briefly=True)
             if then:
                 then()
@@ -114,6 +118,7 @@ class Notices(QFrame):
     def keep_clear_of(self, floor: QWidget) -> None:
         """After each building of the window. Notices stand just above `floor`."""
         self._floor = floor
+        self.setAccessibleName(tr("Notice"))
         floor.installEventFilter(self)
         self._notices.pop("message", None)  # it has been read, and may be in the old language
         self._show()
@@ -130,11 +135,11 @@ class Notices(QFrame):
         return False
 
     def _watch_forming(self) -> None:
-        if not self.session.slow:
+        if not self.session.runs.slow:
             self._long_wait.stop()
         elif "forming" not in self._notices and not self._long_wait.isActive():
             self._long_wait.start()
-        if not self.session.forming:
+        if not self.session.runs.pending:
             self.end("forming")
 
     def _add(self, name: str, notice: _Notice) -> None:
@@ -144,6 +149,12 @@ class Notices(QFrame):
 
     def _drop_message(self) -> None:
         self.end("message")
+
+    def _drop_announcement(self) -> None:
+        self.end("announcement")
+
+    def _drop_failure(self) -> None:
+        self.end("failure")
 
     def _show(self) -> None:
         notice = next(reversed(self._notices.values()), None)
@@ -157,6 +168,7 @@ class Notices(QFrame):
             self.action.setText(literal(notice.offer[0]) if notice.offer else "")
             self.action.setVisible(notice.offer is not None)
             self.closer.setText(tr("Cancel") if busy else tr("Close"))
+            self._column.activate()  # or the height would be that of the text before
             self.raise_()
             self._place()
 

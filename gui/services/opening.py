@@ -25,9 +25,12 @@ from logitscope.engine.tables.sources.generated import SHAPES, Recipe, generated
 from logitscope.engine.tables.table import Table
 from logitscope.gui.base.language import tr, tr_message
 from logitscope.gui.base.preferences import Preferences, own_folder
-from logitscope.gui.services.saving import Saver
+from logitscope.gui.services.notices import Notices
+from logitscope.gui.services.prompts import Prompts
 from logitscope.gui.state.document import Document, Origin
-from logitscope.gui.state.session import Refused
+from logitscope.gui.state.documents import Arrival
+from logitscope.gui.state.session import Session
+from logitscope.gui.state.tutor import Tutor
 
 _TABLES = "*.csv *.tsv *.txt *.tab *.dat *.data *.test *.arff *.xlsx *.xlsm *.xls *.ods"
 
@@ -42,21 +45,28 @@ def _doing(source: Path | Pasted) -> str:
 
 
 class Opener:
-    def __init__(self, saver: Saver, preferences: Preferences) -> None:
-        self.saver, self.preferences = saver, preferences
-        self.session, self.notices, self.prompts = saver.session, saver.notices, saver.prompts
+    def __init__(
+        self,
+        session: Session,
+        tutor: Tutor,
+        notices: Notices,
+        prompts: Prompts,
+        preferences: Preferences,
+    ) -> None:
+        self.session, self.tutor, self.preferences = session, tutor, preferences
+        self.notices, self.prompts = notices, prompts
 
     def choose(self, key: str) -> None:
         """An entry of the data menu."""
         session = self.session
         session.worker.cancel("open")  # or a file still being read would replace this choice
         self.notices.end("open")
-        if document := session.unsaved.get(key):
+        if document := session.documents.unsaved.get(key):
             self._return_to(document)
         elif key == "colic":
             self._download_colic()
         elif key in SHAPES:
-            before = session.document.origin.recipe
+            before = session.documents.current.origin.recipe
             recipe = Recipe(key, before.size) if before else Recipe(key)
             table = generated_table(recipe)
             self._show(Scene(Source(table), default_spec(table)), Origin(key, recipe))
@@ -64,24 +74,28 @@ class Opener:
             self._show(Scene(Source(bundled_table(key)), bundled_spec(key)), Origin(key))
         elif key == "blank":
             self._show(blank_scene(), Origin(key))
-        session.changed.emit()
 
     def discard(self) -> None:
         """Give up the unsaved work on show. Its data stays, unless it has no other home."""
-        document = self.session.document
-        self.session.unsaved.discard(document)
+        document = self.session.documents.current
+        documents = self.session.documents
+        documents.unsaved.discard(document)
         if document.origin.only_copy:
-            self.choose("iris")
+            before = (each for each in reversed(documents.history.past) if not each.manual_changes)
+            if other := next(before, None):
+                self._return_to(other)
+            else:
+                self.choose("iris")
         else:
             plain = document.but(edits=(), order=document.spec.order.replace("online", "shuffle"))
-            self.session.propose(replace(plain, pins=(), identity=uuid4().hex))
-        self.notices.say(tr("Discarded."), (tr("Undo"), self.session.undo), briefly=True)
+            self.session.documents.replace(replace(plain, pins=(), identity=uuid4().hex))
+        self.notices.say(tr("Discarded."), (tr("Undo"), self.session.documents.undo), briefly=True)
 
     def generate(self, recipe: Recipe, gesture: object = None) -> None:
         """The same kind of data with another size, noise or seed. The settings and cursor stay."""
 
         def show(table: Table) -> None:
-            document = self.session.document
+            document = self.session.documents.current
             if document.origin.key == recipe.shape:
                 origin = Origin(recipe.shape, recipe)
                 self._go_on(
@@ -99,12 +113,12 @@ class Opener:
 
     def browse_for_lesson(self) -> None:
         if path := self.prompts.file_to_open(tr("Open a lesson"), f"{tr('Lessons')} (*.toml)"):
-            self.saver.tutor.start(path)
+            self.tutor.start(path)
 
     def open(self, source: Path | Pasted, layout: Layout | None = None) -> None:
         suffix = source.suffix.casefold() if isinstance(source, Path) else ""
         if isinstance(source, Path) and suffix == ".toml":
-            self.saver.tutor.start(source)
+            self.tutor.start(source)
         elif isinstance(source, Path) and suffix == SUFFIX:
             self.notices.run(
                 "open",
@@ -133,7 +147,7 @@ class Opener:
     ) -> None:
         from logitscope.gui.dialogs.preview import PreviewDialog
 
-        document, amend = self.session.document, None
+        document, amend = self.session.documents.current, None
         if source is None:
             source, layout = document.origin.file, document.origin.layout
             amend = partial(layout_in_force, table=document.source.table, spec=document.spec)
@@ -148,8 +162,10 @@ class Opener:
 
     def browse_for_test(self) -> None:
         def attach(test: Table) -> None:
-            document = self.session.document.but(test_share=0.0)
-            self.session.propose(replace(document, source=Source(document.source.table, test)))
+            document = self.session.documents.current.but(test_share=0.0)
+            self.session.documents.replace(
+                replace(document, source=Source(document.source.table, test))
+            )
 
         if path := self._table_path(tr("Open a test file")):
             self.notices.run("open", tr("Reading “{name}”…", name=path.name), reading(path), attach)
@@ -158,8 +174,8 @@ class Opener:
         def show(result: tuple[Problem, NewRows]) -> None:
             problem, rows = result
             if self.session.problem.reads_rows_as(problem):
-                self.session.new_rows = rows
-                self.session.look_at(left="predictions")
+                self.session.selection.classify(rows)
+                self.session.display.change(left="predictions")
             if rows.notes:
                 self.notices.say(" ".join(map(tr_message, rows.notes)))
 
@@ -182,7 +198,7 @@ class Opener:
 
     def _reread(self, source: Path | Pasted, layout: Layout) -> None:
         def use(table: Table) -> None:
-            document = self.session.document
+            document = self.session.documents.current
             if document.origin.file != source:  # other data has been opened meanwhile
                 return self._table_read(source, layout, table)
             table = replace(table, name=document.source.table.name)
@@ -196,20 +212,25 @@ class Opener:
 
     def _go_on(self, document: Document, gesture: object = None) -> None:
         """The same settings on a new table. Edits that it cannot take stay in the data list."""
-        before = self.session.document
+        before = self.session.documents.current
         if document.spec.edits != before.spec.edits:
             document = replace(document, identity=uuid4().hex)
-        self.session.propose(document, gesture)
+        self.session.documents.replace(document, gesture)
         self._point_back_to(before)
 
     def _return_to(self, document: Document) -> None:
-        self.saver.tutor.leave()
-        if document is not self.session.document:
-            self.session.propose(document, None, 0, self.session.stage.but(zoom=None))
+        self.tutor.leave()
+        if document is not self.session.documents.current:
+            self.session.documents.replace(
+                document, None, Arrival(0, self.session.stage.but(zoom=None))
+            )
 
     def _point_back_to(self, before: Document) -> None:
         session = self.session
-        if before in session.unsaved and before.identity != session.document.identity:
+        if (
+            before in session.documents.unsaved
+            and before.identity != session.documents.current.identity
+        ):
             self.notices.say(
                 tr("Your unsaved work is at the top of the data list."),
                 (tr("Go back to it"), partial(self.choose, before.identity)),
@@ -217,25 +238,29 @@ class Opener:
             )
 
     def _show(
-        self, scene: Scene, origin: Origin, keep_view: bool = True, refused: Refused | None = None
+        self,
+        scene: Scene,
+        origin: Origin,
+        keep_view: bool = True,
+        refused: Callable[[Exception], object] | None = None,
     ) -> None:
-        session, tutor = self.session, self.saver.tutor
+        session, tutor = self.session, self.tutor
         if origin.key == "file":
             tutor.leave()
-        before = session.document
+        before = session.documents.current
         if keep_view:
             kept = {
                 name: getattr(session.stage, name)
                 for name in ("descent", "speed", "main", "left", "right")
             }
             scene = Scene(scene.source, scene.spec, view=scene.view.but(**kept))
-        session.show_scene(scene, origin, refused)
+        session.documents.open(scene, origin, refused)
         self._point_back_to(before)
 
     def _scene_read(self, path: Path, scene: Scene) -> None:
         self.preferences.remember(path)
         self._show(scene, Origin(), keep_view=False)
-        self.session.unsaved.mark_saved(self.session.document)
+        self.session.documents.unsaved.mark_saved(self.session.documents.current)
 
     def _table_read(self, source: Path | Pasted, layout: Layout | None, table: Table) -> None:
         if isinstance(source, Path):
@@ -253,7 +278,9 @@ class Opener:
     def _untrainable(self, scene: Scene, origin: Origin, error: Exception) -> None:
         """The table was read, but its first guesses cannot be trained on."""
         table, spec = scene.source.table, scene.spec
-        self.session.unsaved.discard(self.session.document)  # pasted, but never shown
+        self.session.documents.unsaved.discard(
+            self.session.documents.current
+        )  # pasted, but never shown
         gaps = sum(np.isnan(table.column(name).values) for name in spec.features)
         if isinstance(error, InputError) and spec.features and np.mean(gaps > 0) > 0.5:
             filled = Scene(scene.source, spec.but(missing="mean"))
@@ -272,7 +299,7 @@ class Opener:
             )
             self.notices.say(tr_message(error.message), offer)
         else:
-            self.session.report(error)
+            self.session.messages.report(error)
 
     def _download_colic(self) -> None:
         from logitscope.engine.tables.sources import colic
@@ -291,7 +318,7 @@ class Opener:
             if isinstance(error, InputError):
                 self.notices.say(tr_message(error.message), (tr("Pick the files…"), pick))
             else:
-                self.session.report(error)
+                self.session.messages.report(error)
 
         job = job_of(colic.colic_tables, own_folder() / "horse-colic", colic.URL)
         self.notices.run("open", tr("Fetching the horse colic data…"), job, show, failed)

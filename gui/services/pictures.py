@@ -1,6 +1,6 @@
 """Views as pictures for slides: with their keys, captions and the step, and without buttons."""
 
-import re
+import xml.etree.ElementTree as ET
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
@@ -21,6 +21,8 @@ from logitscope.gui.widgets.table_view import TableView
 
 Subject = list[View] | QWidget  # some views, or one widget just as it is
 _GAP = 10
+_SVG = "{http://www.w3.org/2000/svg}"
+_CONTROL_CHARACTERS = bytes({*range(32)} - {*b"\t\n\r"})
 
 
 class Sheet:
@@ -48,23 +50,25 @@ class Sheet:
 
     def svg(self) -> bytes:
         """Each piece is a drawing of its own, since Qt misplaces the clips of one that is moved."""
-        width, height = self.extent.width(), self.extent.height()
-        parts = [f'<rect width="100%" height="100%" fill="{self.theme.colour("card").name()}"/>']
+        width, height = str(self.extent.width()), str(self.extent.height())
+        root = ET.Element(_SVG + "svg", width=width, height=height, viewBox=f"0 0 {width} {height}")
+        fill = self.theme.colour("card").name()
+        ET.SubElement(root, _SVG + "rect", width="100%", height="100%", fill=fill)
         self.theme.as_vectors = True
         try:
             for at, (piece, place) in enumerate(self.pieces):
-                inside = re.sub(r'(id="|url\(#)clip', rf"\1piece{at}clip", _svg_inside(piece))
-                parts.append(f'<g transform="translate({place.x()} {place.y()})">{inside}</g>')
+                shift = f"translate({place.x()} {place.y()})"
+                ET.SubElement(root, _SVG + "g", transform=shift).extend(
+                    _drawing(piece, f"piece{at}")
+                )
         finally:
             self.theme.as_vectors = False
-        return (
-            '<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" '
-            f'width="{width}" height="{height}" viewBox="0 0 {width} {height}">'
-            f"{''.join(parts)}</svg>"
-        ).encode()
+        ET.register_namespace("", _SVG.strip("{}"))
+        ET.register_namespace("xlink", "http://www.w3.org/1999/xlink")
+        return bytes(ET.tostring(root, encoding="utf-8"))
 
     def _add_heading(self, session: Session, width: int) -> int:
-        snapshot, runs = session.snapshot, [each.run for each in session.snapshots]
+        snapshot, runs = session.snapshot, [each.run for each in session.cursor.snapshots]
         sign, symbol = (-1, "J") if session.stage.descent else (1, "ℓ")
         words = position(session)
         if len(runs) == 1:
@@ -110,7 +114,7 @@ def image_of(session: Session, subject: Subject, scale: float) -> QImage:
         if isinstance(picture, Sheet):
             picture.paint(painter)
         else:
-            with _uncached(picture.findChildren(Plot)):
+            with uncached(picture.findChildren(Plot)):
                 picture.render(painter, QPoint())
     image.setDevicePixelRatio(1)
     return image
@@ -123,27 +127,35 @@ def pixels_of(image: QImage) -> Pixels:
 
 def _paint(piece: QWidget, painter: QPainter) -> None:
     if isinstance(piece, Plot):
-        with _uncached([piece]):
+        with uncached([piece]):
             area = piece.viewport().rect()
             QGraphicsView.render(piece, painter, QRectF(area), area)
     else:
         piece.render(painter, QPoint(), QRegion(), QWidget.RenderFlag.DrawChildren)
 
 
-def _svg_inside(piece: QWidget) -> str:
+def _drawing(piece: QWidget, prefix: str) -> list[ET.Element]:
+    """One piece as SVG elements. Qt numbers each drawing's clips from 0, so they get a prefix."""
     buffer, svg = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     svg.setOutputDevice(buffer)
     svg.setSize(piece.size())
     svg.setResolution(piece.logicalDpiX())
     with QPainter(svg) as painter:
         _paint(piece, painter)
-    text = bytes(buffer.data().data()).decode()
-    text = re.sub(r'font-family="[^"]*', r"\g<0>, sans-serif", text)
-    return text[text.index("<defs>") : text.rindex("</svg>")]
+    # XML has no way to write a control character, which a user's text may hold.
+    root = ET.fromstring(bytes(buffer.data().data()).translate(None, _CONTROL_CHARACTERS))
+    for element in root.iter():
+        if name := element.get("id"):
+            element.set("id", prefix + name)
+        if clip := element.get("clip-path"):
+            element.set("clip-path", clip.replace("#", f"#{prefix}"))
+        if family := element.get("font-family"):
+            element.set("font-family", f"{family}, sans-serif")
+    return [part for part in root if part.tag not in (_SVG + "title", _SVG + "desc")]
 
 
 @contextmanager
-def _uncached(plots: Iterable[Plot]) -> Iterator[None]:
+def uncached(plots: Iterable[Plot]) -> Iterator[None]:
     """A cached layer would come out as a bitmap of the screen's resolution."""
     items = [item for plot in plots for item in plot.scene().items()]
     modes = [item.cacheMode() for item in items]

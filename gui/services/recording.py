@@ -1,4 +1,4 @@
-"""Filming a run: the cursor visits each step in turn, and the window goes on answering."""
+"""Recording a run for a GIF: the cursor visits each step, while the window still answers."""
 
 from collections.abc import Callable
 
@@ -12,6 +12,7 @@ from logitscope.engine.export.images import Pixels
 from logitscope.gui.base.language import tr
 from logitscope.gui.services.notices import Notices
 from logitscope.gui.services.pictures import Subject, image_of, pixels_of
+from logitscope.gui.state.session import Session
 
 _FRAMES = 64
 _WIDEST = 1280
@@ -26,9 +27,9 @@ def steps_to_record(span: int) -> list[int]:
 
 
 class GifRecorder(QObject):
-    def __init__(self, notices: Notices) -> None:
+    def __init__(self, session: Session, notices: Notices) -> None:
         super().__init__(notices)
-        self.session, self.notices = notices.session, notices
+        self.session, self.notices = session, notices
         self._job: tuple[Job[list[Pixels]], Callable[[list[Pixels]], object]] | None = None
         self._timer = QTimer(self, singleShot=True, interval=4)
         self._timer.timeout.connect(self._continue)
@@ -62,29 +63,21 @@ class GifRecorder(QObject):
 
     def _recording(self, subject: Subject) -> Job[list[Pixels]]:
         session, frames = self.session, list[Pixels]()
-        comparison, cursor, steps = (
-            session.comparison,
-            session.cursor,
-            steps_to_record(session.span),
-        )
+        runs, cursor = session.runs, session.cursor
+        comparison, steps = runs.comparison, steps_to_record(cursor.span)
         widgets = subject if isinstance(subject, list) else [subject]
-        scale, session.recording = min(_WIDEST / widgets[0].width(), 1.6), True
-        try:
+        scale = min(_WIDEST / widgets[0].width(), 1.6)
+        with session.playback.for_recording():
             for step in steps:
-                session.seek(step)
+                cursor.seek(step)
                 yield 0.5 * len(frames) / len(steps)
-                while (
-                    session.worker.lanes and session.comparison is comparison
-                ):  # the views catch up
+                while session.worker.lanes and runs.comparison is comparison:  # the views catch up
                     yield None
-                disturbed = session.comparison is not comparison or session.cursor != step
+                disturbed = runs.comparison is not comparison or cursor.step != step
                 if disturbed or not all(isValid(each) and each.isVisible() for each in widgets):
                     raise InputError(
                         "The window changed while it was being filmed, so no GIF was saved."
                     )
                 frame = image_of(session, subject, scale)
                 frames.append(pixels_of(frame.scaled(*frames[0][:2]) if frames else frame))
-        finally:
-            session.recording = False
-            session.seek(cursor)
         return frames

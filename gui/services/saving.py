@@ -16,15 +16,16 @@ from logitscope.gui.services.backup import Backup, Recovery, read_backup, set_as
 from logitscope.gui.services.notices import Notices
 from logitscope.gui.services.prompts import Prompts
 from logitscope.gui.state.document import Document, Origin
-from logitscope.gui.state.tutor import Tutor
+from logitscope.gui.state.documents import Arrival
+from logitscope.gui.state.session import Session
 
 _Button = QMessageBox.StandardButton
 
 
 class Saver(QObject):
-    def __init__(self, tutor: Tutor, notices: Notices, prompts: Prompts) -> None:
-        super().__init__(tutor)
-        self.session, self.tutor, self.unsaved = tutor.session, tutor, tutor.session.unsaved
+    def __init__(self, session: Session, notices: Notices, prompts: Prompts) -> None:
+        super().__init__(session)
+        self.session, self.unsaved = session, session.documents.unsaved
         self.notices, self.prompts = notices, prompts
         self._backup = Backup()
         self._on_disk: dict[str, Document] = {}
@@ -38,14 +39,14 @@ class Saver(QObject):
         return self._on_disk == {document.identity: document for document in self.unsaved}
 
     def save(self, then: Callable[[], object] | None = None) -> None:
-        self._save(self.session.document, then)
+        self._save(self.session.documents.current, then)
 
     def _scene_of(self, document: Document) -> Scene:
-        shown = document is self.session.document and not self.session.forming
+        shown = document is self.session.documents.current and not self.session.runs.pending
         return self.session.scene if shown else Scene(document.source, document.spec, document.pins)
 
     def _save(self, document: Document, then: Callable[[], object] | None) -> None:
-        self.tutor.playback.pause()
+        self.session.playback.pause()
         scene = self._scene_of(document)
         extras = ask_for_extras(scene, self.prompts.window)
         name = Path(scene.source.table.name).stem + SUFFIX
@@ -67,7 +68,7 @@ class Saver(QObject):
             give_up()
             after_saving()
 
-        shown = self.session.document.identity
+        shown = self.session.documents.current.identity
         for document in sorted(self.unsaved, key=lambda document: document.identity == shown)[::-1]:
             question = tr(
                 "Your work on “{name}” is not saved. Save it as a scene?", name=document.title
@@ -84,7 +85,7 @@ class Saver(QObject):
     def recover(self, show: bool = True) -> bool:
         """Put the work of crashed windows in the data list and, if asked, show the latest."""
         if paths := self._backup.take_over():
-            done = partial(self._recovered, self.session.document if show else None)
+            done = partial(self._recovered, self.session.documents.current if show else None)
             self.session.worker.start("recover", read_backup(paths), done)
         return bool(paths)
 
@@ -102,8 +103,8 @@ class Saver(QObject):
             self._attempted.add(identity)
             self.unsaved.update(document)
         if recovery.scenes:
-            if session.document is replaceable:
-                session.propose(document, None, scene.step, scene.view)
+            if session.documents.current is replaceable:
+                session.documents.replace(document, None, Arrival(scene.step, scene.view))
             sentences += [
                 tr("LogitScope did not close properly last time."),
                 tr("Your unsaved work is back, at the top of the data list."),
@@ -116,7 +117,9 @@ class Saver(QObject):
                     folder=set_aside(recovery.damaged),
                 )
             )
-        self.notices.announce(" ".join(sentences))
+        self.notices.announce(
+            " ".join(sentences), None if recovery.damaged else self.unsaved.changed
+        )
 
     def _saved(self, document: Document, then: Callable[[], object] | None) -> None:
         self.unsaved.mark_saved(document)

@@ -26,7 +26,7 @@ def run_window(file: Path | None) -> int:
     from logitscope.gui.shell.window import Window
 
     window = Window()
-    sys.excepthook = lambda kind, error, trace: window.session.report(error)
+    sys.excepthook = lambda kind, error, trace: window.session.messages.report(error)
     # A window as large as the screen would be pushed off it by its own title bar.
     fills = window.height() >= window.screen().availableGeometry().height()
     with window.session.worker.held():  # the first picture comes before formulas and contours

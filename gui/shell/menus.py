@@ -2,24 +2,23 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from logitscope.engine.documents.lesson import bundled_lessons, in_language, open_lesson
 from logitscope.gui.base.language import LANGUAGES, current_language, tr
 from logitscope.gui.dialogs.help import show_credits, show_shortcuts
+from logitscope.gui.services.context import Context
+from logitscope.gui.shell.workspace import Workspace
+from logitscope.gui.state.commands import continue_from_here, keep_run
 from logitscope.gui.widgets.parts import Item, live_menu
-
-if TYPE_CHECKING:
-    from logitscope.gui.shell.window import Window
 
 
 class Menus(QMenuBar):
-    def __init__(self, window: "Window") -> None:
+    def __init__(self, window: QWidget, context: Context, workspace: Workspace) -> None:
         super().__init__()
-        self._window, self._context = window, window.context
+        self._window, self._context, self._workspace = window, context, workspace
         self.commands: dict[str, QAction] = {}
         self._add_file(self.addMenu(tr("&File")))
         self._add_edit(self.addMenu(tr("&Edit")))
@@ -67,8 +66,10 @@ class Menus(QMenuBar):
 
     def _add_edit(self, menu: QMenu) -> None:
         context = self._context
-        self._add(menu, "undo", tr("Undo"), context.session.undo, "Ctrl+Z")
-        self._add(menu, "redo", tr("Redo"), context.session.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        self._add(menu, "undo", tr("Undo"), context.session.documents.undo, "Ctrl+Z")
+        self._add(
+            menu, "redo", tr("Redo"), context.session.documents.redo, "Ctrl+Shift+Z", "Ctrl+Y"
+        )
         menu.addSeparator()
         self._add(
             menu,
@@ -87,7 +88,7 @@ class Menus(QMenuBar):
         )
 
     def _add_run(self, menu: QMenu) -> None:
-        playback = self._context.playback
+        session, playback = self._context.session, self._context.session.playback
         self._add(menu, "play", tr("Play or pause"), playback.toggle, "Space")
         self._add(menu, "step", tr("Step forward"), playback.step, "Right", "PgDown")
         self._add(menu, "back", tr("Step back"), partial(playback.step, -1), "Left", "PgUp")
@@ -99,9 +100,15 @@ class Menus(QMenuBar):
         self._add(menu, "end", tr("To end"), playback.to_end, "End")
         menu.addSeparator()
         self._add(
-            menu, "continue", tr("Continue from here"), playback.continue_from_here, "Ctrl+Return"
+            menu,
+            "continue",
+            tr("Continue from here"),
+            partial(continue_from_here, session),
+            "Ctrl+Return",
         )
-        self._add(menu, "keep", tr("Keep this run to compare"), playback.session.pin, "Ctrl+K")
+        self._add(
+            menu, "keep", tr("Keep this run to compare"), partial(keep_run, session), "Ctrl+K"
+        )
 
     def _add_view(self, menu: QMenu) -> None:
         session, preferences = self._context.session, self._context.preferences
@@ -109,7 +116,7 @@ class Menus(QMenuBar):
             menu,
             "descent",
             tr("Descend the cost J = −ℓ"),
-            lambda: session.look_at(descent=not session.stage.descent),
+            lambda: session.display.change(descent=not session.stage.descent),
             "Ctrl+J",
         )
         descent.setCheckable(True)
@@ -150,7 +157,7 @@ class Menus(QMenuBar):
             yield Item(path.name, partial(self._context.opener.open, path), tip=str(path))
 
     def _pictures(self, export: Callable[..., None], whole: bool) -> Iterator[Item]:
-        workspace = self._window.workspace
+        workspace = self._workspace
         titled = workspace.titled_views()
         for title, view in titled:
             yield Item(title, partial(export, [view]))

@@ -76,6 +76,8 @@ class TabCard(QFrame):
             if header := getattr(view, "header", None):
                 header.setVisible(key == name)
             view.setVisible(key == name)
+        if name in self.buttons:
+            self.views[name].setAccessibleName(self.buttons[name].text())
         self._front, self._listed = name, listed
         self._header.setVisible(name in self.buttons)
         self._show_tabs()

@@ -94,12 +94,14 @@ class Window(QMainWindow):
     def _assemble(self) -> None:
         preferences = self.context.preferences
         use_language(preferences.language)
-        self.session.theme = Theme(
+        theme = Theme(
             preferences.theme, preferences.zoom, preferences.presenting, self._most_zoom()
         )
+        self.session.display.use_theme(theme)
         with self.session.theme.applied():
             self.setFont(self.session.theme.font())  # a style sheet takes fonts from the parent
-            self.workspace, self.menus = Workspace(self.context), Menus(self)
+            self.workspace = Workspace(self.context)
+            self.menus = Menus(self, self.context, self.workspace)
             self.workspace.plots.restoreState(preferences.layout("plots"))
             self.setCentralWidget(self.workspace)
             self.setMenuBar(self.menus)
@@ -116,7 +118,7 @@ class Window(QMainWindow):
 
     def _reassemble(self) -> None:
         # An export that is being named or filmed needs the views that it was asked of.
-        if self.context.prompts.is_open or self.session.recording:
+        if self.context.prompts.is_open or self.session.playback.recording:
             self._soon.start(100)
             return
         presenting, was_presenting = (
@@ -145,5 +147,5 @@ class Window(QMainWindow):
             store.setValue("window", self.saveGeometry())
 
     def _name(self) -> None:
-        name = self.session.document.title
+        name = self.session.documents.current.title
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} – LogitScope")

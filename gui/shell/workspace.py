@@ -9,6 +9,7 @@ from logitscope.engine.documents.scene import Stage
 from logitscope.gui.base.language import tr
 from logitscope.gui.controls.settings import Settings
 from logitscope.gui.controls.transport import Transport
+from logitscope.gui.dialogs.new_point import NewPointDialog
 from logitscope.gui.panels.diagnosis import DiagnosisCard
 from logitscope.gui.panels.figures import Figures
 from logitscope.gui.panels.parameters import Parameters
@@ -27,7 +28,7 @@ from logitscope.gui.views.repeats import RepeatsView
 from logitscope.gui.views.sigmoid import SigmoidView
 from logitscope.gui.views.view import View
 from logitscope.gui.views.walk import WalkView
-from logitscope.gui.widgets.parts import across, down, framed, scrolling
+from logitscope.gui.widgets.parts import across, down, framed, named, scrolling
 
 _LOWER = ("left", "right")  # two cards, or where there is room for one, one with both's tabs
 
@@ -68,7 +69,12 @@ def _tabs(context: Context) -> dict[str, Tab]:
             "left",
             tr("Predictions"),
             tr("Every row’s prediction at this step."),
-            partial(PredictionsView, context=context),
+            partial(
+                PredictionsView,
+                classify_file=context.opener.browse_to_classify,
+                export=context.exporter.predictions,
+                new_point=partial(NewPointDialog, session),
+            ),
         ),
         "walk": Tab("left", "", "", WalkView),
         "landscape": Tab(
@@ -101,7 +107,7 @@ def _tabs(context: Context) -> dict[str, Tab]:
             tr("Race"),
             tr("The runs being compared."),
             RacePanel,
-            lambda: session.document.pins,
+            lambda: session.documents.current.pins,
         ),
     }
 
@@ -113,9 +119,9 @@ class Workspace(QWidget):
         self.settings = Settings(context, self)
         self.tabs = _tabs(context)
         self.cards = cards = {place: self._card(place) for place in ("main", *_LOWER, "side")}
-        self.figures, self.parameters = Figures(session), Parameters(context.playback)
+        self.figures, self.parameters = Figures(session), Parameters(session)
         self.diagnosis = DiagnosisCard(session)
-        self.transport = Transport(context.playback)
+        self.transport = Transport(session)
 
         self.plots = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
         self.plots.addWidget(cards["main"])
@@ -130,6 +136,8 @@ class Workspace(QWidget):
         numbers.setContentsMargins(12, 10, 10, 0)
         self._footer = framed(across(self.diagnosis, margin=10))
         self.side = side = framed(down(scrolling(numbers), self._footer, spacing=0), "card")
+        named(side, tr("Numbers"))
+        named(self.plots, tr("Plots"))
         side.setFixedWidth(session.theme.px(306))
         columns = across(self.settings, self.plots, side)
         columns.setStretch(1, 1)
@@ -195,16 +203,16 @@ class Workspace(QWidget):
             changes = (
                 {other: getattr(Stage(), other) for other in wide} | changes | {"lower": place}
             )
-        self.session.look_at(**changes)
+        self.session.display.change(**changes)
 
     def _arrange(self) -> None:
         session, view = self.session, self.session.stage
-        walking = session.phase is not None
+        walking = session.cursor.phase is not None
         fronts = {
             "main": view.main,
             "left": "walk" if walking else view.left,
             "right": view.right,
-            "side": view.side if session.document.pins and not walking else "step",
+            "side": view.side if session.documents.current.pins and not walking else "step",
         }
         narrow = self.plots.testAttribute(
             Qt.WidgetAttribute.WA_Resized

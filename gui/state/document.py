@@ -1,11 +1,11 @@
-"""The user's work as one immutable value, and its past and future for undo."""
+"""A document, which is the user's work as one immutable value, and its past and future for undo."""
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
-from logitscope.engine.dataset.spec import DATA_SETTINGS, Source, Spec
+from logitscope.engine.dataset.spec import DataSpec, Source, Spec
 from logitscope.engine.tables.sources.generated import Recipe
 from logitscope.gui.base.language import tr
 
@@ -48,13 +48,21 @@ class Document:
         return (self.spec.edits, pins) if laborious else ()
 
     @property
+    def plotted(self) -> tuple[object, ...]:
+        """What a plot's axes were fitted to."""
+        spec = self.spec
+        return self.source, spec.features, spec.target, {spec.positive, spec.negative}
+
+    @property
     def title(self) -> str:
         name = self.source.table.name
         return name if self.origin.key == "file" else tr(name)
 
     def but(self, **changes: Any) -> "Document":
         """Pinned runs keep their own model and optimizer, and follow the rows and features."""
-        shared = {name: value for name, value in changes.items() if name in DATA_SETTINGS}
+        shared = {
+            name: value for name, value in changes.items() if name in DataSpec.__struct_fields__
+        }
         pins = tuple(_changed(pin, shared) for pin in self.pins) if shared else self.pins
         return replace(self, spec=_changed(self.spec, changes), pins=pins)
 

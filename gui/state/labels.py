@@ -3,9 +3,10 @@
 from logitscope.engine.analysis.races import differences
 from logitscope.engine.base.formatting import short, subscript
 from logitscope.engine.base.messages import translatable
-from logitscope.engine.optim.rules import OPTIMIZERS
+from logitscope.engine.optim.rules import ASCENT, OPTIMIZERS
 from logitscope.engine.runs.problem import Problem
 from logitscope.engine.runs.run import Run
+from logitscope.engine.runs.trajectory import Recording, Trajectory
 from logitscope.gui.base.language import tr
 from logitscope.gui.state.session import Session
 
@@ -51,7 +52,7 @@ CHOICES = {
 
 def optimizer_name(key: str, descent: bool) -> str:
     optimizer = OPTIMIZERS[key]
-    if optimizer.direction_symbol != "g":
+    if optimizer.rule is not ASCENT:
         return tr(optimizer.title)
     title = tr(optimizer.title)
     return (
@@ -67,6 +68,13 @@ def class_names(problem: Problem) -> list[str]:
     if problem.binary and len(target) <= 16 and all(name.lstrip("-").isdecimal() for name in names):
         return [f"{target} = {name}" for name in names]
     return [tr("the rest"), *names[1:]] if len(problem.data.members[0]) > 2 else names
+
+
+def class_note(session: Session) -> str:
+    """Whose θ the views show, where each class has its own."""
+    problem = session.problem
+    name = problem.data.classes[session.selection.parameters.start // len(problem.terms)]
+    return "" if problem.binary else tr("θ of {name}.", name=name)
 
 
 def parameter_symbol(problem: Problem, term: int) -> str:
@@ -87,23 +95,28 @@ def objective_name(descent: bool, penalised: bool = False) -> str:
 
 def position(session: Session, step: int | None = None) -> str:
     """Where the cursor is. A race aligned by epochs has no one step."""
-    racing = len(session.snapshots) > 1
+    racing = len(session.cursor.snapshots) > 1
     if step is None:  # on large data the pictures trail the cursor, and this must agree with them
-        step = session.cursor if racing else session.snapshot.step.number
+        step = session.cursor.step if racing else session.snapshot.step.number
     if not racing or session.stage.align == "steps":
-        return tr("Step {step:,} of {span:,}", step=step, span=session.span)
-    schedule = session.run.schedule
-    epoch, last = (float(schedule.epochs(each)) for each in (step, session.span))
-    now = f"{epoch:,.{0 if schedule.whole else 2}f}"
+        return tr("Step {step:,} of {span:,}", step=step, span=session.cursor.span)
+    run = session.snapshot.run
+    epoch, last = (float(run.epochs.at(each)) for each in (step, session.cursor.span))
+    now = f"{epoch:,.{0 if run.full_batch else 2}f}"
     return tr("Epoch {epoch} of {last:,.0f}", epoch=now, last=last)
 
 
-def run_names(runs: list[Run]) -> list[str]:
-    """Each run by what sets it apart from the others."""
+def run_names(runs: list[Trajectory]) -> list[str]:
+    """Each run of ours by what sets it apart from the others, and a recording by its name."""
+    ours = [run for run in runs if isinstance(run, Run)]
+    apart = dict[Trajectory, dict[str, object]](zip(ours, differences(ours), strict=True))
     names = []
-    for settings in differences(runs):
-        parts = [_setting(name, value) for name, value in settings.items()]
-        names.append(", ".join(filter(None, parts)) or tr("Same settings"))
+    for run in runs:
+        parts = [_setting(name, value) for name, value in apart.get(run, {}).items()]
+        alone = tr("This run") if len(ours) == 1 else tr("Same settings")
+        names.append(
+            run.name if isinstance(run, Recording) else ", ".join(filter(None, parts)) or alone
+        )
     if names[0] in names[1:]:
         names[0] = tr("This run")
     return names

@@ -21,13 +21,14 @@ from logitscope.engine.documents.scene import Scene
 from logitscope.engine.runs.comparison import Comparison
 from logitscope.engine.tables.sources.bundled import BUNDLED
 from logitscope.gui.state.document import Document, Origin, UndoHistory
-from logitscope.gui.state.playback import Playback
+from logitscope.gui.state.documents import Arrival
+from logitscope.gui.state.session import Session
 
 
 @dataclass(frozen=True)
-class _Waiting:
+class _OwnWork:
     history: UndoHistory
-    scene: Scene
+    arrival: Arrival
     new_rows: NewRows | None
     by_hand: Floats | None
 
@@ -36,19 +37,19 @@ class Tutor(QObject):
     turned = Signal()  # to another page, or out of the lesson
     progressed = Signal()  # within the page
 
-    def __init__(self, playback: Playback) -> None:
-        super().__init__(playback)
-        self.playback, self.session = playback, playback.session
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.session = session
         self.lesson: Lesson | None = None
         self.number = 0
         self.prediction: int | None = None
         self.revealed = False
         self._folder = Path()
-        self._waiting: _Waiting | None = None
-        self._returning: _Waiting | None = None  # from leaving until its runs are on show again
+        self._waiting: _OwnWork | None = None
+        self._returning: _OwnWork | None = None  # from leaving until its runs are on show again
         self._ended: Comparison | None = None  # the runs, if the cursor rests at their end
-        self.session.moved.connect(self._hand_back)
-        self.session.moved.connect(self._keep_to_the_end)
+        session.moved.connect(self._hand_back)
+        session.moved.connect(self._keep_to_the_end)
 
     @property
     def page(self) -> Page:
@@ -63,7 +64,7 @@ class Tutor(QObject):
         try:
             self._turn(open_lesson(path), path.parent, 0)
         except InputError as error:
-            self.session.report(error)
+            self.session.messages.report(error)
 
     def turn_to(self, number: int) -> None:
         if self.lesson:
@@ -75,11 +76,11 @@ class Tutor(QObject):
 
     def show_me(self) -> None:
         """From the page as it was set up, so that its words hold whatever was tried meanwhile."""
-        self.playback.pause()
+        self.session.playback.pause()
         self._ended = None
-        self.session.show_scene(self._shown, self._origin)
+        self.session.documents.open(self._shown, self._origin)
         if self.page.show.play:
-            self.playback.play_when_ready()
+            self.session.playback.play_when_ready()
         self.reveal()
 
     def reveal(self) -> None:
@@ -90,14 +91,15 @@ class Tutor(QObject):
         session, waiting = self.session, self._waiting
         session.worker.cancel("lesson")
         if waiting:
-            self.lesson = self._waiting = session.only = None
-            self.playback.pause()
-            session.adopt(waiting.history, waiting.scene.step, waiting.scene.view)
+            self.lesson = self._waiting = None
+            session.display.limit_controls(None)
+            session.playback.pause()
+            session.documents.switch_to(waiting.history, waiting.arrival)
             self._returning = waiting
             self.turned.emit()
 
     def _turn(self, lesson: Lesson, folder: Path, number: int) -> None:
-        """A page that cannot be staged is reported, and all stays as it is."""
+        """A page that cannot be set up is reported, and all stays as it is."""
         set_up = partial(self._set_up, lesson, folder, number)
         self.session.worker.start("lesson", staged(lesson, number, folder), set_up)
 
@@ -105,39 +107,52 @@ class Tutor(QObject):
         self, lesson: Lesson, folder: Path, number: int, scenes: tuple[Scene, Scene]
     ) -> None:
         session, (scene, self._shown) = self.session, scenes
-        now = _Waiting(session.history, session.scene, session.new_rows, session.by_hand)
+        cursor, selection = session.cursor, session.selection
+        here = Arrival(cursor.step, session.stage)
+        now = _OwnWork(session.documents.history, here, selection.new_rows, cursor.by_hand)
         self._waiting = self._waiting or self._take_returning() or now
         self.lesson, self._folder, self.number = lesson, folder, number
         self.prediction, self.revealed, self._ended = None, False, None
         page, recipe = self.page, page_recipe(self.page)
         named = recipe or page.data in (*BUNDLED, "blank")
         self._origin = Origin(page.data if named else "file", recipe)
-        session.only, session.new_rows = frozenset(page.controls), None
-        self.playback.pause()
-        document = Document(scene.source, scene.spec, scene.pins, self._origin)
-        session.adopt(UndoHistory(document, in_lesson=True), scene.step, scene.view)
+        session.display.limit_controls(frozenset(page.controls))
+        session.playback.pause()
+        history = UndoHistory(
+            Document(scene.source, scene.spec, scene.pins, self._origin), in_lesson=True
+        )
+        session.documents.switch_to(history, Arrival(scene.step, scene.view))
+        selection.classify(None)
         if page.play:
-            self.playback.play_when_ready()
+            session.playback.play_when_ready()
         self.turned.emit()
 
     def _keep_to_the_end(self) -> None:
         """A page that starts at a run's end speaks of ends, even if a change lengthens the run."""
-        session, comparison = self.session, self.session.comparison
-        if not self.lesson or self.page.step != "end" or session.forming or not comparison.finished:
+        runs, cursor = self.session.runs, self.session.cursor
+        if (
+            not self.lesson
+            or self.page.step != "end"
+            or runs.pending
+            or not runs.comparison.finished
+        ):
             return
-        changed = self._ended is not None and self._ended is not comparison
-        self._ended = comparison if session.cursor == session.span else None
-        if changed and not self._ended and not session.playing:
-            session.seek(session.span)
+        changed = self._ended is not None and self._ended is not runs.comparison
+        self._ended = runs.comparison if cursor.step == cursor.span else None
+        if changed and not self._ended and not self.session.playback.playing:
+            cursor.seek(cursor.span)
 
-    def _take_returning(self) -> _Waiting | None:
+    def _take_returning(self) -> _OwnWork | None:
         """Not if the user has gone on to other work since."""
         waiting, self._returning = self._returning, None
-        return waiting if waiting and waiting.history.now is self.session.document else None
+        return (
+            waiting if waiting and waiting.history.now is self.session.documents.current else None
+        )
 
     def _hand_back(self) -> None:
-        """The session drops these whenever its runs change, so they have to come last."""
+        """These are dropped whenever the runs change, so they have to come last."""
         session = self.session
-        if self._returning and session.up_to_date and (waiting := self._take_returning()):
-            session.new_rows, session.by_hand = waiting.new_rows, waiting.by_hand
-            session.show()
+        if self._returning and session.cursor.up_to_date and (waiting := self._take_returning()):
+            session.selection.classify(waiting.new_rows)
+            if waiting.by_hand is not None:
+                session.cursor.try_theta(waiting.by_hand)

@@ -37,7 +37,7 @@ class Boundary(QObject):
         self._glide.valueChanged.connect(self._glide_to)
 
     def lay(self, plane: Plane) -> None:
-        """Cover what the plot now shows of this plane."""
+        """Set up a grid over what the plot now shows of this plane."""
         problem = self.session.problem
         size = (160, 96) if problem.objective.penalised.size <= 60 else (80, 48)
         self.plane = plane
@@ -54,7 +54,7 @@ class Boundary(QObject):
 
     @property
     def has_trail(self) -> bool:
-        alone = len(self.session.snapshots) == 1
+        alone = len(self.session.cursor.snapshots) == 1
         return alone and self.session.problem.binary and not isinstance(self.plane, ScorePlane)
 
     def borders(self, problem: Problem, theta: Floats, threshold: float) -> list[Floats]:
@@ -73,11 +73,13 @@ class Boundary(QObject):
         elif before.theta is snapshot.theta and self.gliding:
             return
         elif abs(before.step.number - snapshot.step.number) == 1 and not self.plane.moves:
-            slow = not self.session.playing or 0 < speed <= 10
-            if slow and not snapshot.by_hand and not self.session.recording:
+            slow = not self.session.playback.playing or 0 < speed <= 10
+            if slow and not snapshot.by_hand and not self.session.playback.recording:
                 self._glide.stop()
                 self._glide_from = self._theta
-                self._glide.setDuration(min(300, 1000 // speed) if self.session.playing else 180)
+                self._glide.setDuration(
+                    min(300, 1000 // speed) if self.session.playback.playing else 180
+                )
                 self._glide.start()
                 return
         self._glide.stop()
@@ -108,10 +110,10 @@ class Boundary(QObject):
         ):  # there, the boundary of every θ is the same line
             for age, lines in enumerate(self._earlier(snapshot)):
                 strokes.append((lines, theme.pen("muted", 1, 0.5 * (1 - age / _TRAIL) ** 1.5)))
-            for index, rival in enumerate(self.session.snapshots[1:], 1):
+            for index, rival in enumerate(self.session.cursor.snapshots[1:], 1):
                 lines = self.model_lines(rival.problem, rival.theta, rival.threshold)
                 strokes.append((lines, theme.pen(theme.run_colour(index), 2)))
-        ink = "accent" if snapshot.by_hand or len(self.session.snapshots) > 1 else "text"
+        ink = "accent" if snapshot.by_hand or len(self.session.cursor.snapshots) > 1 else "text"
         if isinstance(self.plane, CurvePlane):
             for label, curve in enumerate(self._curves(problem, theta)):
                 colour = ink if problem.binary else theme.series_colour(label)
@@ -147,7 +149,9 @@ class Boundary(QObject):
         trail = []
         for at in (
             np.searchsorted(
-                trace.steps, passed[::-1][: _TRAIL if run.spec.degree == 1 else 3], side="right"
+                trace.steps,
+                passed[::-1][: _TRAIL if run.problem.spec.degree == 1 else 3],
+                side="right",
             )
             - 1
         ):

@@ -6,6 +6,7 @@ from logitscope.engine.analysis.inference import Inference, infer
 from logitscope.engine.base.formatting import number, short
 from logitscope.engine.base.jobs import job_of
 from logitscope.engine.base.messages import Message
+from logitscope.engine.runs.problem import Problem
 from logitscope.gui.base.language import tr, tr_message
 from logitscope.gui.state.labels import class_names, parameter_name
 from logitscope.gui.state.session import Session
@@ -19,6 +20,12 @@ def _odds(theta: float) -> str:
         if abs(theta) < 700
         else f"exp({short(theta, 4)})"
     )
+
+
+def _stands_alone(problem: Problem, at: int) -> bool:
+    """Can this term change while all the others stay as they are? A feature with powers cannot."""
+    term = problem.terms[at]
+    return len(term) == 1 and sum(term[0] in other for other in problem.terms) == 1
 
 
 class CoefficientsView(View):
@@ -40,15 +47,17 @@ class CoefficientsView(View):
             )
 
     def unavailable(self) -> str | None:
-        if self.session.problem.optimum.separation and self.session.problem.data.trained:
+        if self.session.problem.separation and self.session.problem.data.trained:
             return tr("The data is separable, so there is no best fit to report.")
-        if not self.session.problem.optimum.found:
+        if self.session.problem.optimum is None:
             return tr("The optimum could not be found.")
         return super().unavailable()
 
     def _show(self, inference: Inference | Message) -> None:
         problem = self.session.problem
-        theta = problem.scaling.unscale(problem.optimum.theta).ravel()
+        if problem.best_theta is None:
+            return
+        theta = problem.scaling.unscale(problem.best_theta).ravel()
         terms = len(problem.terms)
         fields = [
             TableColumn(tr("term"), lambda j: parameter_name(problem, j % terms), 130, left=True),
@@ -75,17 +84,19 @@ class CoefficientsView(View):
                     150,
                 ),
                 TableColumn(
-                    tr("odds ratio"), lambda j: _odds(theta[j]) if problem.terms[j] else "", 76
+                    tr("odds ratio"),
+                    lambda j: _odds(theta[j]) if _stands_alone(problem, j) else "",
+                    76,
                 ),
                 TableColumn("p", lambda j: short(p[j], 3) if p[j] > 1e-16 else "< 1e−16", 64),
             ]
             self.say(
                 tr(
                     "The optimum, in the data’s own units, wherever the cursor is. One more unit "
-                    "of a "
-                    "term multiplies the odds of {name} by its odds ratio. Intervals and p are "
-                    "Wald’s.",
+                    "of a term multiplies the odds of {name} by its odds ratio. Intervals and p "
+                    "are Wald’s.",
                     name=class_names(problem)[1],
-                )
+                ),
+                tr("A feature with powers has no one odds ratio.") * (problem.spec.degree > 1),
             )
         self.grid.fill(fields, len(theta))

@@ -1,4 +1,4 @@
-"""The landscape's contours, surveyed off the GUI thread: coarsely, then finely once θ rests."""
+"""The landscape's contours, computed off the GUI thread: coarsely, then finely once θ rests."""
 
 from functools import partial
 
@@ -13,7 +13,7 @@ from logitscope.gui.widgets.plot import Plot
 
 _LANE = "view:ground"
 _BETWEEN_UPDATES = 60  # ms
-_MARGIN = np.array([[-0.15], [0.15]])  # rings are cut off at the surveyed box, out of sight
+_MARGIN = np.array([[-0.15], [0.15]])  # rings are cut off at the computed box, out of sight
 
 
 class ContourLayer(QObject):
@@ -25,7 +25,7 @@ class ContourLayer(QObject):
         self._landscape = Landscape(session.problem)
         self._wanted: tuple[Floats, Pair, Floats] | None = None
         self._computed: tuple[object, ...] = ()
-        self._fine = False  # whether the survey under way, or last made, is
+        self._fine = False  # whether the contours under way, or last made, are
         self._rest = QTimer(self, singleShot=True, interval=_BETWEEN_UPDATES)
         self._rest.timeout.connect(self._compute)
 

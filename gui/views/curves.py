@@ -9,9 +9,9 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QMouseEvent, QPen
 
 from logitscope.engine.base.arrays import Floats, Indices
-from logitscope.engine.runs.run import NEAR, Run
+from logitscope.engine.runs.trajectory import NEAR, Trajectory
 from logitscope.gui.base.language import tr
-from logitscope.gui.state.labels import objective_name, parameter_symbol
+from logitscope.gui.state.labels import class_note, objective_name, parameter_symbol
 from logitscope.gui.state.session import Session
 from logitscope.gui.views.view import View
 from logitscope.gui.widgets.canvas import Canvas
@@ -24,7 +24,7 @@ MOST_CURVES = 6
 
 
 class Curve(NamedTuple):
-    run: Run
+    run: Trajectory
     steps: Indices
     heights: Floats
     pen: QPen
@@ -57,7 +57,7 @@ class TimeView(View):
     def curves(self) -> list[Curve]:
         raise NotImplementedError
 
-    def dots(self) -> list[tuple[Run, int, float, str]]:
+    def dots(self) -> list[tuple[Trajectory, int, float, str]]:
         """Each one's run, step, height and colour."""
         raise NotImplementedError
 
@@ -65,32 +65,34 @@ class TimeView(View):
         return None
 
     def items(self) -> Iterator[Item]:
-        look_at = self.session.look_at
+        change = self.session.display.change
         yield Item(
             tr("Time on a log scale"),
-            partial(look_at, log_steps=not self.log_time),
+            partial(change, log_steps=not self.log_time),
             self.log_time,
         )
 
     @property
     def by_epochs(self) -> bool:
-        return len(self.session.snapshots) > 1 and self.session.stage.align == "epochs"
+        return len(self.session.cursor.snapshots) > 1 and self.session.stage.align == "epochs"
 
-    def times(self, run: Run, steps: Indices | int) -> Floats:
-        times = run.schedule.epochs(steps) if self.by_epochs else np.asarray(steps, dtype=float)
+    def times(self, run: Trajectory, steps: Indices | int) -> Floats:
+        times = run.epochs.at(steps) if self.by_epochs else np.asarray(steps, dtype=float)
         return np.log10(1 + times) if self.log_time else times
 
     def draw(self) -> None:
         session, theme = self.session, self.theme
-        runs = [snapshot.run for snapshot in session.snapshots]
+        runs = [snapshot.run for snapshot in session.cursor.snapshots]
         # Unless the user has chosen: a long approach to the optimum would show as a right angle.
-        long = runs[0].spec.stop == "convergence" and runs[0].span > 1500
+        long = runs[0].stops_at_optimum and runs[0].span > 1500
         self.log_time = long if session.stage.log_steps is None else session.stage.log_steps
         # A growing curve is redrawn a hundred times in all, not once a frame.
         growth = [(run, run.status, 100 * run.length // max(run.limit, 1)) for run in runs]
         if self.is_new("data", session.problem.source, session.run.spec.features):
             self.plot.forget_frame()
-        if self.is_new("curves", growth, session.stage, session.positions, self.log_time):
+        if self.is_new(
+            "curves", growth, session.stage, session.selection.parameters, self.log_time
+        ):
             self._draw_curves(runs)
         dots = [(float(self.times(run, step)), y, colour) for run, step, y, colour in self.dots()]
         now, level = max(x for x, _, _ in dots), self.level()
@@ -106,7 +108,7 @@ class TimeView(View):
 
         self._cursor.draw(draw)
 
-    def _draw_curves(self, runs: list[Run]) -> None:
+    def _draw_curves(self, runs: list[Trajectory]) -> None:
         curves, level = self.curves(), self.level()
         lines = [(np.column_stack([self.times(c.run, c.steps), c.heights]), c.pen) for c in curves]
         framed = (c.heights if c.framed else c.heights[:1] for c in curves)
@@ -129,7 +131,7 @@ class TimeView(View):
         across = tr("{time}, log scale", time=across) if self.log_time else across
         sampled = any(
             s.run.length >= len(s.run.trace.steps) + s.run.length // 2
-            for s in self.session.snapshots
+            for s in self.session.cursor.snapshots
         )
         self.plot.set_titles(tr("{time} (sampled)", time=across) if sampled else across, up)
 
@@ -141,7 +143,7 @@ class TimeView(View):
         session = self.session
         time = max(float(np.clip(place[0], *self.plot.corners[:, 0])), 0.0)
         time = 10**time - 1 if self.log_time else time
-        session.seek(round(time * session.run.schedule.per_epoch if self.by_epochs else time))
+        session.cursor.seek(round(time * session.run.epochs.steps if self.by_epochs else time))
 
 
 class LikelihoodView(TimeView):
@@ -149,19 +151,19 @@ class LikelihoodView(TimeView):
         super().__init__(session, tr("Log-likelihood over time"))
 
     def items(self) -> Iterator[Item]:
-        look_at, view = self.session.look_at, self.session.stage
+        change, view = self.session.display.change, self.session.stage
         yield Item(
-            tr("Gap to the optimum, on a log scale"), partial(look_at, gap=not view.gap), view.gap
+            tr("Gap to the optimum, on a log scale"), partial(change, gap=not view.gap), view.gap
         )
         yield from super().items()
 
     @property
     def _shows_gap(self) -> bool:
-        known = all(each.problem.optimum.found for each in self.session.snapshots)
+        known = all(each.problem.optimum for each in self.session.cursor.snapshots)
         return self.session.stage.gap and known
 
-    def _heights(self, run: Run, values: Floats | float) -> Floats:
-        if self._shows_gap:
+    def _heights(self, run: Trajectory, values: Floats | float) -> Floats:
+        if self._shows_gap and run.problem.optimum:
             return np.asarray(
                 np.log10(np.maximum(run.problem.optimum.value - values, _SMALLEST_GAP))
             )
@@ -169,21 +171,21 @@ class LikelihoodView(TimeView):
 
     def level(self) -> float | None:
         run = self.session.run
-        best = run.problem.optimum.value
-        if not run.problem.optimum.found:
+        if run.problem.optimum is None:
             return None
+        best = run.problem.optimum.value
         return float(self._heights(run, best - NEAR if self._shows_gap else best))
 
     def curves(self) -> list[Curve]:
         session, theme, view = self.session, self.theme, self.session.stage
-        runs = [snapshot.run for snapshot in session.snapshots]
+        runs = [snapshot.run for snapshot in session.cursor.snapshots]
         penalised = any(run.problem.objective.penalises for run in runs)
         gap = self._shows_gap
         tested = bool(session.problem.data.tested) and not gap
         curves, keys = [], []
         for index, run in enumerate(runs):
             trace, colour = run.trace, theme.run_colour(index)
-            series = [(trace.values, theme.pen(colour, 2.2 if run.schedule.whole else 1.4))]
+            series = [(trace.values, theme.pen(colour, 2.2 if run.full_batch else 1.4))]
             if tested:
                 series.append((trace.test_log_likelihoods, theme.pen(colour, 1.4, dashed=True)))
             if tested and penalised and len(runs) == 1:
@@ -196,7 +198,7 @@ class LikelihoodView(TimeView):
             ]
         if tested:
             keys = [Key(tr("train"), "accent", "line"), *keys, Key(tr("test"), "accent", "dashes")]
-        if not session.problem.optimum.found:
+        if session.problem.optimum is None:
             self.say(tr("The optimum could not be found."))
         elif gap:
             keys.append(Key(tr("near: 0.0001"), "good", "dashes"))
@@ -206,7 +208,7 @@ class LikelihoodView(TimeView):
             )
         else:
             self.say()
-            unreached = session.problem.optimum.separation
+            unreached = session.problem.separation
             keys.append(
                 Key(
                     tr("limit, never reached") if unreached else tr("best possible"),
@@ -219,7 +221,7 @@ class LikelihoodView(TimeView):
         self.label_axes(up, gap)
         return curves
 
-    def dots(self) -> list[tuple[Run, int, float, str]]:
+    def dots(self) -> list[tuple[Trajectory, int, float, str]]:
         return [
             (
                 s.run,
@@ -227,7 +229,7 @@ class LikelihoodView(TimeView):
                 float(self._heights(s.run, s.value)),
                 self.theme.run_colour(index),
             )
-            for index, s in enumerate(self.session.snapshots)
+            for index, s in enumerate(self.session.cursor.snapshots)
         ]
 
 
@@ -238,7 +240,9 @@ def largest(thetas: Floats) -> list[int]:
 
 def of_one_class(session: Session, thetas: Floats) -> Floats:
     """A stack of θ, cut down to the parameters on show."""
-    return thetas.reshape(len(thetas), -1)[:, session.positions.start : session.positions.stop]
+    return thetas.reshape(len(thetas), -1)[
+        :, session.selection.parameters.start : session.selection.parameters.stop
+    ]
 
 
 def parameter_keys(session: Session, chosen: list[int]) -> list[Key]:
@@ -264,14 +268,14 @@ class ThetasView(TimeView):
         self._colours = {j: key.colour for j, key in zip(chosen, keys, strict=True)}
         self.legend.show_keys(keys)
         some = tr("The {shown} largest of {count:,}.", shown=len(chosen), count=count)
-        self.say(session.class_note, some * (len(chosen) < count))
+        self.say(class_note(session), some * (len(chosen) < count))
         self.label_axes(tr("θ, scaled") if run.spec.scale == "standard" else "θ")
         return [
             Curve(run, trace.steps, thetas[:, j], self.theme.pen(colour, 1.8))
             for j, colour in self._colours.items()
         ]
 
-    def dots(self) -> list[tuple[Run, int, float, str]]:
+    def dots(self) -> list[tuple[Trajectory, int, float, str]]:
         snapshot = self.session.snapshot
         theta = of_one_class(self.session, snapshot.theta[None])[0]
         return [(snapshot.run, snapshot.step.number, theta[j], c) for j, c in self._colours.items()]

@@ -35,8 +35,8 @@ class DataView(View):
         self.points = Points(session, plot)
         self.tools = MouseTools(session, plot, self.boundary, self.points)
 
-        self.tool = Choice(lambda tool: session.look_at(tool=tool), quiet=True)
-        self.brush = Choice(lambda label: session.look_at(brush=label), quiet=True)
+        self.tool = Choice(lambda tool: session.display.change(tool=tool), quiet=True)
+        self.brush = Choice(lambda label: session.display.change(brush=label), quiet=True)
         self.axes = [Choice(partial(self._choose_axis, axis), quiet=True) for axis in (0, 1)]
         self.reset = button(tr("Reset view"), tr("Show all the points again."), self._reset, "link")
         self.overlay_menu = menu_button(
@@ -55,7 +55,7 @@ class DataView(View):
         )
         self.boundary.arrived.connect(self.refresh)
         plot.reframed.connect(self.refresh_soon)
-        plot.zoomed.connect(lambda: session.look_at(zoom=plot.corners.ravel().tolist()))
+        plot.zoomed.connect(lambda: session.display.change(zoom=plot.corners.ravel().tolist()))
         plot.double_clicked.connect(self._reset)
 
     def unavailable(self) -> str | None:
@@ -82,8 +82,10 @@ class DataView(View):
         self.overlays.draw_live(self.points)
         self.points.judge()
         self._remark_on_plot()
-        runs, new = len(session.snapshots), session.new_rows is None
-        if self.is_new("words", self.plane, session.run, view, shown, runs, session.only, new):
+        runs, new = len(session.cursor.snapshots), session.selection.new_rows is None
+        if self.is_new(
+            "words", self.plane, session.run, view, shown, runs, session.display.controls, new
+        ):
             self._explain()
             self._offer()
 
@@ -123,7 +125,7 @@ class DataView(View):
             self.plot.frame_steadily(corners)
         else:
             if self.is_new("home", self.plane):
-                few = len(places) < 2 and not len(session.document.source.table)
+                few = len(places) < 2 and not len(session.documents.current.source.table)
                 self._home = _BLANK if few or not len(places) else box_round(places)
                 if isinstance(self.plane, CurvePlane):
                     self._home = np.column_stack([self._home[:, 0], (-0.12, 1.12)])
@@ -136,10 +138,10 @@ class DataView(View):
 
     def _remark_on_plot(self) -> None:
         session, notice = self.session, ""
-        snapshot, new = session.snapshot, session.new_rows
+        snapshot, new = session.snapshot, session.selection.new_rows
         if not session.problem.data.trained:
             notice = tr("Click to add points; right-click for the other class.")
-        elif len(session.snapshots) > 1:
+        elif len(session.cursor.snapshots) > 1:
             pass  # what holds for one run of a race need not hold for the others
         elif not snapshot.theta.any() and isinstance(self.plane, ScorePlane):
             notice = tr("θ = 0: every score is 0, so every point is a tie.")
@@ -189,19 +191,21 @@ class DataView(View):
             self.points.sample_note(),
             hint=hint,
         )
-        ink = "accent" if len(session.snapshots) > 1 else "text"
+        ink = "accent" if len(session.cursor.snapshots) > 1 else "text"
         line = f"h = {short(session.stage.threshold)}" if problem.binary else tr("boundary")
         keys = [*self.points.keys(), Key(line, ink, "line"), *self.overlays.keys()]
         if self.boundary.has_trail and len(keys) < 6:
             keys.append(Key(tr("earlier"), "outline", "line"))
-        self.legend.show_keys(keys + [Key(tr("new"), "text", "x")] * (session.new_rows is not None))
+        self.legend.show_keys(
+            keys + [Key(tr("new"), "text", "x")] * (session.selection.new_rows is not None)
+        )
 
     def _offer(self) -> None:
         session, plane = self.session, self.plane
         problem, names = session.problem, session.problem.data.names
         tools = [Option(name, tr(title), tip=tr(tip)) for name, (title, tip) in TOOLS.items()]
         self.tool.offer(tools, self.tools.tool)
-        self.tool.setVisible(problem.data.is_plane and session.shows("tool"))
+        self.tool.setVisible(problem.data.is_plane and session.display.shows("tool"))
         classes = class_names(problem)
         brushes = [
             Option(k, name[:20], class_icon(self.theme, k, len(classes)))
@@ -223,7 +227,9 @@ class DataView(View):
         self.axes[0].setVisible(len(names) > 2)
         self.axes[1].setVisible(len(names) > 2 and not by_score)
         self.reset.setVisible(session.stage.zoom is not None)
-        self.overlay_menu.setVisible(bool(self.overlays.offered) and session.shows("overlays"))
+        self.overlay_menu.setVisible(
+            bool(self.overlays.offered) and session.display.shows("overlays")
+        )
 
     def _choose_axis(self, axis: int, feature: int | None) -> None:
         axes = (
@@ -231,10 +237,10 @@ class DataView(View):
             if self._by_score()
             else (self.plane.across, self.plane.up)
         )
-        self.session.look_at(
+        self.session.display.change(
             slice=None if feature is None else placed(axes, axis, feature), zoom=None
         )
 
     def _reset(self) -> None:
         self.plot.forget_frame()
-        self.session.look_at(zoom=None)
+        self.session.display.change(zoom=None)

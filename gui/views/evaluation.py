@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QResizeEvent
 
 from logitscope.engine.analysis.evaluation import Rates, Sweep, confusion, sweep
-from logitscope.engine.base.arrays import Floats, Indices
+from logitscope.engine.base.arrays import Floats
 from logitscope.engine.base.formatting import short
 from logitscope.engine.base.jobs import job_of
 from logitscope.engine.runs.snapshot import Snapshot
@@ -28,16 +28,16 @@ _UNIT = np.array([[-0.05, -0.05], [1.05, 1.05]])
 class _Verdict:
     snapshot: Snapshot
     rows: slice
-    matrix: Indices
+    matrix: Floats
     sweep: Sweep | None
     areas: tuple[float, float] | None
 
 
 def _judge(snapshot: Snapshot, rows: slice) -> _Verdict:
     problem = snapshot.problem
-    actual = problem.data.rows.labels[rows]
-    matrix = confusion(actual, snapshot.predicted[rows], problem.model.classes)
-    curves = sweep(snapshot.scores[rows], actual) if problem.binary else None
+    actual, weights = problem.data.rows.labels[rows], problem.data.weights(rows)
+    matrix = confusion(actual, snapshot.predicted[rows], problem.model.classes, weights)
+    curves = sweep(snapshot.scores[rows], actual, weights) if problem.binary else None
     if curves is None:
         return _Verdict(snapshot, rows, matrix, None, None)
     return _Verdict(
@@ -73,7 +73,7 @@ class EvaluationView(View):
         for plot in (self.roc, self.pr):
             plot.frame(_UNIT)
 
-        self.threshold = Slider(98, lambda at: session.look_at(threshold=(at + 1) / 100))
+        self.threshold = Slider(98, lambda at: session.display.change(threshold=(at + 1) / 100))
         self.threshold.setFixedWidth(theme.px(130))
         tip = tr(
             "Predict y = 1 where h is at least this. It moves the boundary, and leaves θ alone."
@@ -81,7 +81,7 @@ class EvaluationView(View):
         explained(self.threshold, tip, tr("Threshold"))
         self._threshold_text = label(role="note")
         self._threshold_text.setMinimumWidth(theme.px(96))
-        self.judged = Choice(lambda rows: session.look_at(judged=rows), quiet=True)
+        self.judged = Choice(lambda rows: session.display.change(judged=rows), quiet=True)
         explained(self.judged, tr("The rows that are judged."), tr("Rows judged"))
         self._row = across(self.matrix, self.rates, self.roc, self.pr, spacing=4)
         self.lay_out(framed(self._row), self.judged, self._threshold_text, self.threshold)
@@ -206,7 +206,7 @@ class EvaluationView(View):
             share = count / max(matrix[actual].sum(), 1)
             colour = ("good" if actual == predicted else "bad") if count else "muted"
             painter.fillRect(box, theme.blend(colour, 0.07 + 0.33 * share))
-            write(box.adjusted(-1, -1, 1, 1), f"{count:,}", "text", centre)
+            write(box.adjusted(-1, -1, 1, 1), f"{count:,.0f}", "text", centre)
 
     def _pick(self, place: Floats, adding: bool) -> None:
         verdict, session = self.verdict, self.session
@@ -214,9 +214,9 @@ class EvaluationView(View):
             return
         x, y = self.matrix.to_pixels(place)
         labels, rows = session.problem.data.rows.labels[verdict.rows], verdict.rows
-        points = session.selected[:0]
+        points = session.selection.points[:0]
         for actual, predicted in np.ndindex(verdict.matrix.shape):
             if self.cell(actual, predicted).contains(x, y):
                 inside = (labels == actual) & (verdict.snapshot.predicted[rows] == predicted)
                 points = rows.start + np.flatnonzero(inside)
-        session.select(np.union1d(session.selected, points) if adding else points)
+        session.selection.select(np.union1d(session.selection.points, points) if adding else points)

@@ -10,10 +10,10 @@ from logitscope.engine.analysis.landscape import MAX_ROWS, Pair, newton_rings, o
 from logitscope.engine.base.arrays import Floats
 from logitscope.engine.base.formatting import short
 from logitscope.engine.base.jobs import job_of
-from logitscope.engine.runs.run import NEAR
 from logitscope.engine.runs.snapshot import Snapshot
+from logitscope.engine.runs.trajectory import NEAR
 from logitscope.gui.base.language import tr
-from logitscope.gui.state.labels import parameter_name, parameter_symbol
+from logitscope.gui.state.labels import class_note, parameter_name, parameter_symbol
 from logitscope.gui.state.session import Session
 from logitscope.gui.views.contour_layer import ContourLayer
 from logitscope.gui.views.view import View
@@ -69,7 +69,7 @@ class LandscapeView(View):
 
     @property
     def pair(self) -> Pair:
-        positions, (across, up) = self.session.positions, self.terms
+        positions, (across, up) = self.session.selection.parameters, self.terms
         return positions[across], positions[up]
 
     def draw(self) -> None:
@@ -88,9 +88,9 @@ class LandscapeView(View):
     def _comparable(self) -> list[tuple[int, Snapshot]]:
         """A path belongs here only if its θ means the same as this run's."""
         names = ("scale", "intercept", "degree", "centre", "multiclass")
-        own = self.session.run.spec.settings(names)
-        every = enumerate(self.session.snapshots)
-        return [(index, s) for index, s in every if s.run.spec.settings(names) == own]
+        own = self.session.problem.spec.settings(names)
+        every = enumerate(self.session.cursor.snapshots)
+        return [(index, s) for index, s in every if s.problem.spec.settings(names) == own]
 
     def _path(self, thetas: Floats) -> Floats:
         return thetas.reshape(len(thetas), -1)[:, self.pair]
@@ -99,10 +99,10 @@ class LandscapeView(View):
         runs = [snapshot.run for _, snapshot in self._comparable()]
         growth = [(run, run.status, run.length.bit_length()) for run in runs]
         if self.is_new("frame", growth, self.pair) and not self._zoomed:
-            optimum = self.session.problem.optimum
+            best = self.session.problem.best_theta
             tame = [run for run in runs if run is runs[0] or run.status != "diverged"]
             thetas = [run.trace.thetas for run in tame]
-            thetas += [optimum.theta[None]] * optimum.exists
+            thetas += [] if best is None else [best[None]]
             corners = box_round(self._path(np.concatenate(thetas)), 0.0)
             reach = 0.62 * (corners[1] - corners[0]).clip(0.3 * np.ptp(corners, axis=0).max())
             self.plot.frame_steadily(corners.mean(axis=0) + np.outer([-1, 1], reach), equal=True)
@@ -110,20 +110,20 @@ class LandscapeView(View):
     def _optimum_is_off_slice(self) -> bool:
         """Are the other θ held so far from their best that the star is not this slice's top?"""
         optimum = self.session.problem.optimum
-        if not optimum.exists:
+        if optimum is None or optimum.separation:
             return False
         lower, shift = offset_from_slice(optimum, self.session.snapshot.theta, self.pair)
         return bool(lower > NEAR or np.linalg.norm(shift / self.plot.pixel) > 3)
 
     def _draw_paths(self) -> None:
         session, theme, pair = self.session, self.theme, [*self.pair]
-        snapshot, optimum = session.snapshot, session.problem.optimum
+        snapshot, best = session.snapshot, session.problem.best_theta
         paths = []
         for index, each in self._comparable():
             trace = each.run.trace
             passed = trace.thetas[: np.searchsorted(trace.steps, each.step.number)]
             path = self._path(np.concatenate([passed, each.step.theta[None]]))
-            paths.append((path, theme.run_colour(index), each.run.schedule.whole))
+            paths.append((path, theme.run_colour(index), each.run.full_batch))
         here = snapshot.theta.ravel()[pair]
         slope = snapshot.gradient.ravel()[pair]
         # By its root, so that it shrinks with the gradient and yet stays in sight for a while.
@@ -137,9 +137,9 @@ class LandscapeView(View):
                 canvas.line(path, theme.pen(colour, 1.8 if smooth else 1 / theme.weight))
                 canvas.markers(path[:25] if smooth else path[:1], "o", 4.5, colour, colour)
                 canvas.markers(path[-1], "o", 11, colour)
-            if optimum.exists:
+            if best is not None:
                 inks = (None, "good", 1.2) if off_slice else ("good", "card", 0.8)
-                canvas.markers(optimum.theta.ravel()[pair], "star", 15, *inks)
+                canvas.markers(best.ravel()[pair], "star", 15, *inks)
             if length > 5:
                 tip = here + slope / np.linalg.norm(slope) * length * self.plot.pixel
                 canvas.arrows(here, tip, theme.pen("text", 1.6))
@@ -150,9 +150,7 @@ class LandscapeView(View):
 
     @property
     def _has_quadratic(self) -> bool:
-        return (
-            self.session.run.optimizer.follows_curvature and not self.session.problem.objective.l1
-        )
+        return self.session.run.rule.second_order and not self.session.problem.objective.l1
 
     def _newton_rings(self) -> list[Floats]:
         session = self.session
@@ -182,7 +180,7 @@ class LandscapeView(View):
 
     def _explain(self) -> None:
         session, problem = self.session, self.session.problem
-        theta, notes = session.snapshot.theta, [session.class_note]
+        theta, notes = session.snapshot.theta, [class_note(session)]
         if theta.size == 3:
             other = 3 - sum(self.terms)
             name, value = parameter_symbol(problem, other), short(round(theta[other], 2), 5)
@@ -191,23 +189,23 @@ class LandscapeView(View):
             notes.append(tr("Other θ held as now."))
         if problem.data.trained > MAX_ROWS:
             notes.append(tr("From {count:,} rows.", count=MAX_ROWS))
-        if len(self._comparable()) < len(session.snapshots):
+        if len(self._comparable()) < len(session.cursor.snapshots):
             notes.append(tr("Runs in other units are left out."))
         if self._has_quadratic:
             notes.append(tr("Dashed: Newton’s quadratic."))
-        if problem.optimum.separation:
+        if problem.separation:
             notes.append(tr("No optimum."))
         self.say(*notes)
         slope = "−∇J" if session.stage.descent else "∇ℓ"
         keys = [Key(tr("slope") if problem.objective.penalises else slope, "text", "arrow")]
         if self._optimum_is_off_slice():
             keys.insert(0, Key(tr("off slice"), "good", "hollow star"))
-        elif problem.optimum.exists:
+        elif problem.best_theta is not None:
             keys.insert(0, Key(tr("optimum"), "good", "star"))
         self.legend.show_keys(keys)
 
     def _choose_axis(self, axis: int, term: int) -> None:
-        self.session.look_at(parameters=placed(self.terms, axis, term))
+        self.session.display.change(parameters=placed(self.terms, axis, term))
 
     def _hold(self) -> None:
         self._zoomed = True
@@ -221,4 +219,4 @@ class LandscapeView(View):
     def _set_theta(self, place: Floats) -> None:
         theta = self.session.snapshot.theta.copy()
         theta.flat[[*self.pair]] = place
-        self.session.try_theta(theta)
+        self.session.cursor.try_theta(theta)

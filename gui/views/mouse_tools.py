@@ -96,11 +96,13 @@ class MouseTools(QObject):
     def _in_step(self) -> bool:
         """An edit names rows and columns of the picture, so they must be those of the work."""
         session, names = self.session, ("target", "features", "positive", "negative")
-        return session.problem.serves(session.document.source, session.spec, names)
+        problem = session.problem
+        same_source = problem.source == session.documents.current.source
+        return same_source and problem.spec.settings(names) == session.spec.settings(names)
 
     def _editable(self, place: Floats) -> Indices:
         close = self.points.near(place)
-        separate_file = self.session.document.source.test is not None
+        separate_file = self.session.documents.current.source.test is not None
         return close[close < self.session.problem.data.trained] if separate_file else close
 
     def _row(self, point: int) -> int:
@@ -117,7 +119,7 @@ class MouseTools(QObject):
         return self.session.spec.target, members[label % len(members)][0]
 
     def _new(self, places: Iterable[Floats], label: int) -> list[Edit]:
-        first = next_row(self.session.document.source.table, self.session.spec.edits)
+        first = next_row(self.session.documents.current.source.table, self.session.spec.edits)
         return [
             Edit(row, (*self._cells(place), self._label_cell(label)))
             for row, place in enumerate(places, first)
@@ -133,13 +135,13 @@ class MouseTools(QObject):
 
     def _edit(self, edits: list[Edit], gesture: object = None) -> None:
         self._hold_axes()
-        self.session.change(gesture, edits=merged(self.session.spec.edits, edits))
+        self.session.documents.change(gesture, edits=merged(self.session.spec.edits, edits))
 
     def _learn(self, point: Edit) -> None:
         session = self.session
         self._hold_axes()
-        at_end = session.forming or (
-            session.cursor >= session.run.length and session.by_hand is None
+        at_end = session.runs.pending or (
+            session.cursor.step >= session.run.length and session.cursor.by_hand is None
         )
         edits, changes = session.spec.edits, dict[str, Any]()
         if session.spec.order != "online" or not at_end:  # begin again from the θ on show
@@ -153,11 +155,11 @@ class MouseTools(QObject):
                 "typed": session.snapshot.own_theta.ravel().tolist(),
             }
         edits = (*edits, replace(point, online=True))
-        session.change(None, sum(edit.online for edit in edits), edits=edits, **changes)
+        session.documents.change(None, sum(edit.online for edit in edits), edits=edits, **changes)
 
     def _hold_axes(self) -> None:
         if self.session.stage.zoom is None:
-            self.session.look_at(zoom=self.plot.corners.ravel().tolist())
+            self.session.display.change(zoom=self.plot.corners.ravel().tolist())
 
     def _line_near(self, place: Floats | None) -> tuple[Floats, float] | None:
         """The boundary's ends and how far along it a place is, if the place is on it."""
@@ -174,7 +176,7 @@ class MouseTools(QObject):
         held = None if self.tool in (*PAINTING, "delete") else self._line_near(place)
         shape = Qt.CursorShape.CrossCursor if self.tool in PAINTING else Qt.CursorShape.ArrowCursor
         self.plot.viewport().setCursor(Qt.CursorShape.OpenHandCursor if held else shape)
-        if held is None or self.session.playing:
+        if held is None or self.session.playback.playing:
             self._handles.draw(None)
             return
         grips = held[0][0] + np.outer([0.15, 0.5, 0.85], held[0][1] - held[0][0])
@@ -197,13 +199,13 @@ class MouseTools(QObject):
 
         def drag(to: Floats) -> None:
             if slides:
-                session.try_theta(line_through(problem, pivot + to - grip, w, score))
+                session.cursor.try_theta(line_through(problem, pivot + to - grip, w, score))
                 return
             turn = np.angle(complex(*(to - pivot) / pixel)) - np.angle(
                 complex(*(grip - pivot) / pixel)
             )
             turned = complex(*w * pixel) * np.exp(1j * turn)
             normal = np.array([turned.real, turned.imag]) / pixel
-            session.try_theta(line_through(problem, pivot, normal, score))
+            session.cursor.try_theta(line_through(problem, pivot, normal, score))
 
         return drag

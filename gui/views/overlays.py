@@ -62,7 +62,7 @@ class Overlays:
     def offered(self) -> list[str]:
         problem, plane = self.session.problem, self.boundary.plane
         fitted = bool(problem.data.trained) and not isinstance(plane, ScorePlane)
-        finite = fitted and problem.optimum.exists
+        finite = fitted and problem.best_theta is not None
         applies = {
             "best": finite,
             "fan": finite and problem.binary and not problem.objective.penalises,
@@ -75,13 +75,13 @@ class Overlays:
 
     @property
     def shown(self) -> list[str]:
-        lit = {1: "contours", 3: "pulls"}.get(self.session.phase or 0)
+        lit = {1: "contours", 3: "pulls"}.get(self.session.cursor.phase or 0)
         return [name for name in self.offered if name in self.session.stage.overlays or name == lit]
 
     def items(self) -> Iterator[Item]:
         chosen = self.session.stage.overlays
         for name in self.offered:
-            toggle = partial(self.session.look_at, overlays=sorted({*chosen} ^ {name}))
+            toggle = partial(self.session.display.change, overlays=sorted({*chosen} ^ {name}))
             yield Item(tr(OVERLAYS[name][0]), toggle, name in chosen, tr(OVERLAYS[name][1]))
 
     def keys(self) -> list[Key]:
@@ -103,14 +103,14 @@ class Overlays:
         if "fan" in shown and isinstance(inference := infer(problem), Inference):
             for theta in problem.scaling.rescale(inference.plausible(40)):
                 strokes.append((lines_of(theta), theme.pen("good", 1, 0.22)))
-        if "best" in shown:
+        if "best" in shown and problem.optimum:
             strokes.append((lines_of(problem.optimum.theta), theme.pen("good", 1.6, dashed=True)))
         if "least-squares" in shown:
             strokes.append((self._least_squares(problem), theme.pen("bad", 1.6, dashed=True)))
         self._fixed.draw((lambda canvas: canvas.lines(strokes)) if strokes else None)
 
     def draw_live(self, points: Points) -> None:
-        shown, phase = self.shown, self.session.phase
+        shown, phase = self.shown, self.session.cursor.phase
         drawings = [self._contours()] if "contours" in shown else []
         if "normal" in shown and self.boundary.lines and self.session.snapshot.theta[-2:].any():
             drawings.append(self._normal())
@@ -165,14 +165,14 @@ class Overlays:
         """The rows of the step being walked through, or else the training rows that are drawn."""
         session = self.session
         rows = points.rows[points.rows < session.problem.data.trained]
-        if session.phase is not None and len(session.rows_used):
-            rows = session.rows_used
+        if session.cursor.phase is not None and len(session.cursor.rows_used):
+            rows = session.cursor.rows_used
         return rows[:: len(rows) // _MOST_ARROWS + 1]
 
     def _pulls(self, points: Points) -> Drawing:
         snapshot, problem, rows = self.session.snapshot, self.session.problem, self._acting(points)
         places = problem.data.rows.values[rows]
-        errors = problem.objective.y[rows] - problem.model.probability(snapshot.scores[rows])
+        errors = problem.model.slopes(snapshot.scores[rows], problem.objective.y[rows])
         x = places - problem.scaling.centre[-2:]
         # One scale for all arrows and all steps: an error of 1 at the farthest point is 90 pixels.
         farthest = np.linalg.norm(

@@ -7,9 +7,9 @@ from PySide6.QtGui import QMouseEvent
 
 from logitscope.engine.analysis.penalty_path import STRENGTHS, PenaltyPath, penalty_path
 from logitscope.engine.base.arrays import Floats
-from logitscope.engine.dataset.spec import DATA_SETTINGS, MODEL_SETTINGS
+from logitscope.engine.dataset.spec import ProblemSpec
 from logitscope.gui.base.language import tr
-from logitscope.gui.state.labels import objective_name
+from logitscope.gui.state.labels import class_note, objective_name
 from logitscope.gui.state.session import Session
 from logitscope.gui.views.curves import largest, of_one_class, parameter_keys
 from logitscope.gui.views.view import View
@@ -19,7 +19,6 @@ from logitscope.gui.widgets.parts import across, explained, framed
 from logitscope.gui.widgets.plot import Drag, Plot, box_round
 
 _MOST_FAINT = 100
-_FIXED = tuple(name for name in DATA_SETTINGS + MODEL_SETTINGS if name != "strength")
 
 
 class PathView(View):
@@ -44,10 +43,10 @@ class PathView(View):
     def draw(self) -> None:
         session = self.session
         problem, spec = session.problem, session.run.spec
-        if self.is_new("path", problem.source, spec.settings(_FIXED)):
+        if self.is_new("path", problem.source, spec.part(ProblemSpec) | {"strength": None}):
             self.path = None
             session.worker.start(self.lane(), penalty_path(problem, spec.penalty), self._ready)
-        if self.is_new("curves", self.path, session.stage.descent, session.positions):
+        if self.is_new("curves", self.path, session.stage.descent, session.selection.parameters):
             self._draw_curves()
         if self.is_new("strength", spec.strength):
             at, pen = np.log10(max(spec.strength, 1e-300)), self.theme.pen("accent", 1.6)
@@ -87,14 +86,14 @@ class PathView(View):
         keys += [Key(tr("other θ"), "outline", "line")] * bool(len(rest))
         keys += [Key(tr("train"), "text", "line"), Key(tr("test"), "text", "dashes")][: len(fits)]
         self.legend.show_keys(keys)
-        self.say(self.session.class_note)
+        self.say(class_note(self.session))
 
     def _press(self, place: Floats, event: QMouseEvent) -> Drag:
         gesture = object()
 
         def choose(at: Floats) -> None:
             strength = 10 ** np.clip(at[0], *np.log10(STRENGTHS[[-1, 0]]))
-            self.session.change(gesture, strength=float(f"{strength:.2g}"))
+            self.session.documents.change(gesture, strength=float(f"{strength:.2g}"))
 
         choose(place)
         return choose

@@ -57,7 +57,7 @@ class Points(QObject):
         wrong = self.places[is_wrong]
         # Drawn again on top, so that a ring never seems to be round a point that hides them.
         on_top = self._drawing(self.rows[is_wrong], wrong)
-        used = self._placing(session.rows_used[:MAX_POINTS])
+        used = self._placing(session.cursor.rows_used[:MAX_POINTS])
         reach, width = (1.85, size / 8) if len(wrong) < _MANY_RINGS else (1.6, size / 14)
 
         def draw(canvas: Canvas) -> None:
@@ -84,17 +84,17 @@ class Points(QObject):
 
     def mark(self) -> None:
         session, size = self.session, self._size
-        if session.hovered is None and not len(session.selected):
+        if session.selection.hovered is None and not len(session.selection.points):
             self._marks.draw(None)
             return
-        chosen = session.selected
+        chosen = session.selection.points
         selected = self._placing(chosen if len(chosen) < 500 else np.intersect1d(chosen, self.rows))
         hovered = self._placing(
-            np.array([session.hovered] * (session.hovered is not None), np.intp)
+            np.array([session.selection.hovered] * (session.selection.hovered is not None), np.intp)
         )
         told = (
-            self.describe(session.hovered)
-            if session.hovered is not None and self._pointed_here
+            self.describe(session.selection.hovered)
+            if session.selection.hovered is not None and self._pointed_here
             else ""
         )
 
@@ -119,7 +119,7 @@ class Points(QObject):
         if session.problem.data.tested:
             keys.append(Key(tr("test"), "muted", "hollow"))
         keys.append(Key(tr("wrong"), "bad", "ring"))
-        if not session.run.schedule.whole:
+        if not session.run.full_batch:
             keys.append(Key(tr("this step"), "accent", "ring"))
         return keys
 
@@ -157,8 +157,10 @@ class Points(QObject):
     def _hover(self, place: Floats | None) -> None:
         close = self.near(place) if place is not None else self.rows[:0]
         self._pointed_here = bool(len(close))
-        self.session.hover(int(close[0]) if len(close) else None)
+        self.session.selection.hover(int(close[0]) if len(close) else None)
 
     def _select(self, place: Floats, adding: bool) -> None:
         close = self.near(place)[:1]
-        self.session.select(np.setxor1d(self.session.selected, close) if adding else close)
+        self.session.selection.select(
+            np.setxor1d(self.session.selection.points, close) if adding else close
+        )

@@ -1,9 +1,10 @@
 """Every row's prediction at the cursor, linked both ways to the plots."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 
 import numpy as np
+from PySide6.QtWidgets import QDialog, QWidget
 
 from logitscope.engine.analysis.predictions import NewRows, Predictions
 from logitscope.engine.base.arrays import Floats, Indices
@@ -11,8 +12,6 @@ from logitscope.engine.base.formatting import number, short
 from logitscope.engine.base.jobs import job_of
 from logitscope.engine.runs.snapshot import Snapshot
 from logitscope.gui.base.language import tr
-from logitscope.gui.dialogs.new_point import NewPointDialog
-from logitscope.gui.services.context import Context
 from logitscope.gui.state.labels import class_names
 from logitscope.gui.state.session import Session
 from logitscope.gui.views.view import View
@@ -49,7 +48,13 @@ def _arranged(
 class PredictionsView(View):
     wide = legend_on_top = True
 
-    def __init__(self, session: Session, context: Context) -> None:
+    def __init__(
+        self,
+        session: Session,
+        classify_file: Callable[[], object],
+        export: Callable[[Predictions, Indices], object],
+        new_point: Callable[[QWidget], QDialog],
+    ) -> None:
         super().__init__(session)
         self.table: Predictions | None = None
         self.order: Indices = np.empty(0, dtype=np.intp)
@@ -58,7 +63,7 @@ class PredictionsView(View):
         self.grid.is_marked = self._is_marked
         self.grid.sorted.connect(self.refresh)
         self.grid.picked.connect(self._pick)
-        self.grid.pointed.connect(lambda row: session.hover(self._point(row)))
+        self.grid.pointed.connect(lambda row: session.selection.hover(self._point(row)))
         self.filter = explained(
             Choice(self._filter, quiet=True), tr("Which rows to list."), tr("Filter")
         )
@@ -66,13 +71,13 @@ class PredictionsView(View):
             "new": button(
                 tr("New point…"),
                 tr("Type in a point and see what the model makes of it."),
-                lambda: NewPointDialog(session, self).show(),
+                lambda: new_point(self).show(),
                 "link",
             ),
             "classify": button(
                 tr("Classify a file…"),
                 tr("Predict the rows of a file that has no labels."),
-                context.opener.browse_to_classify,
+                classify_file,
                 "link",
             ),
             "clear": button(
@@ -84,9 +89,7 @@ class PredictionsView(View):
             "export": button(
                 tr("Export…"),
                 tr("Save these rows, in this order, as CSV."),
-                lambda: (
-                    context.exporter.predictions(self.table, self.order) if self.table else None
-                ),
+                lambda: export(self.table, self.order) if self.table else None,
                 "link",
             ),
         }
@@ -94,22 +97,27 @@ class PredictionsView(View):
 
     def draw(self) -> None:
         session = self.session
-        if self.is_new("new rows", session.new_rows) and session.new_rows:
+        if self.is_new("new rows", session.selection.new_rows) and session.selection.new_rows:
             self._shown = "new"
-        self.buttons["clear"].setVisible(session.new_rows is not None)
+        self.buttons["clear"].setVisible(session.selection.new_rows is not None)
         options = list(self._filters())
         if self._shown not in [option.value for option in options]:
             self._shown = "all"
         self.filter.offer(options, self._shown)
-        new = session.new_rows if self._shown == "new" else None
+        new = session.selection.new_rows if self._shown == "new" else None
         job = job_of(
-            _arranged, session.snapshot, new, self._shown, session.selected, self.grid.sorted_by
+            _arranged,
+            session.snapshot,
+            new,
+            self._shown,
+            session.selection.points,
+            self.grid.sorted_by,
         )
         rows = len(new.numbers) if new else len(session.problem.data.rows)
         session.worker.keep_up(self.lane(), job, self._show, cheap=rows < 20_000)
 
     def mark(self) -> None:
-        selected = self.session.selected
+        selected = self.session.selection.points
         if self.is_new("selected", selected.tobytes()):
             if self._shown == "selected":
                 self.draw()
@@ -126,12 +134,11 @@ class PredictionsView(View):
         if self.session.problem.data.tested:
             yield Option("train", tr("Training rows"))
             yield Option("test", tr("Test rows"))
-        if self.session.new_rows:
+        if self.session.selection.new_rows:
             yield Option("new", tr("New rows"))
 
     def _clear(self) -> None:
-        self.session.new_rows = None
-        self.session.show()
+        self.session.selection.classify(None)
 
     def _filter(self, shown: str) -> None:
         self._shown = shown
@@ -191,12 +198,14 @@ class PredictionsView(View):
         return int(self.order[row]) if current and 0 <= row < len(self.order) else None
 
     def _is_marked(self, row: int) -> bool:
-        point, selected = self._point(row), self.session.selected
+        point, selected = self._point(row), self.session.selection.points
         if point is None:
             return False
         at = np.searchsorted(selected, point)  # a selection is kept in order
-        return point == self.session.hovered or bool(at < len(selected) and selected[at] == point)
+        return point == self.session.selection.hovered or bool(
+            at < len(selected) and selected[at] == point
+        )
 
     def _pick(self, row: int) -> None:
         if (point := self._point(row)) is not None:
-            self.session.select(np.array([point]))
+            self.session.selection.select(np.array([point]))

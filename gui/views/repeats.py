@@ -141,6 +141,6 @@ class RepeatsView(View):
     def _open(self, place: Floats) -> None:
         if 0 <= (seed := round(place[0])) < len(self.results):
             result = self.results[seed]
-            self.session.change(
+            self.session.documents.change(
                 None, result.steps, seed=result.spec.seed, split_seed=result.spec.split_seed
             )

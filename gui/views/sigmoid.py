@@ -25,7 +25,7 @@ class SigmoidView(View):
         self.plot = Plot(self.theme, tr("Sigmoid"))
         self._curves, self._stems = self.plot.layer(still=True), self.plot.layer()
         self.points = Points(session, self.plot)
-        self.kind = Choice(lambda costs: session.look_at(costs=costs), quiet=True)
+        self.kind = Choice(lambda costs: session.display.change(costs=costs), quiet=True)
         self.lay_out(
             self.plot, explained(self.kind, tr("What the height of a point means."), tr("Up"))
         )
@@ -55,7 +55,7 @@ class SigmoidView(View):
 
     def _heights(self, z: Floats, y: Floats) -> Floats:
         model = self.session.problem.model
-        return -model.log_likelihoods(z, y) if self.session.stage.costs else model.probability(z)
+        return -model.row_values(z, y) if self.session.stage.costs else model.probability(z)
 
     def _places(self, rows: Indices) -> Floats:
         z, labels = self.session.snapshot.scores[rows], self.session.problem.data.rows.labels
@@ -81,11 +81,14 @@ class SigmoidView(View):
     def _draw_stems(self) -> None:
         """The error y − h; on a walk's probability stage, the way up from z to h instead."""
         session, rows = self.session, self.points.rows
-        if session.phase is not None and len(session.rows_used):
-            rows = session.rows_used
+        if session.cursor.phase is not None and len(session.cursor.rows_used):
+            rows = session.cursor.rows_used
         rows = rows[:: len(rows) // _MOST_STEMS + 1]
         places, labels = self._places(rows), session.problem.data.rows.labels[rows]
-        to_axis, lit = session.stage.costs or session.phase in (0, 1), session.phase is not None
+        to_axis, lit = (
+            session.stage.costs or session.cursor.phase in (0, 1),
+            session.cursor.phase is not None,
+        )
         ends = np.column_stack([places[:, 0], labels * (not to_axis)])
 
         def draw(canvas: Canvas) -> None:

@@ -1,6 +1,6 @@
 """What every view has: a body, a legend, a caption, and a reason for when it cannot be shown.
 
-To add a view, subclass View, write `draw`, and give it a tab in gui/workspace.py.
+To add a view, subclass View, write `draw`, and give it a tab in gui/shell/workspace.py.
 """
 
 from PySide6.QtCore import Qt, QTimer
@@ -30,12 +30,12 @@ class View(QWidget):
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.refresh)
         session.moved.connect(self.refresh)
-        session.marked.connect(self._remark)
+        session.selection.marked.connect(self._remark)
 
     def lay_out(self, body: QWidget, *options: QWidget) -> None:
         self.body = body
         self.options = framed(across(*options, spacing=12))
-        if self.theme.presenting and not self.wide and self.session.only is None:
+        if self.theme.presenting and not self.wide and self.session.display.controls is None:
             self.options.hide()
         self._footer = footer = across(
             self.caption if self.legend_on_top else self.legend, self.options

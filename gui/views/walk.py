@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 from PySide6.QtCore import Qt
 
 from logitscope.engine.analysis.explanation import RowWorkings, row_workings
@@ -11,7 +10,8 @@ from logitscope.engine.base.formatting import number, subscript
 from logitscope.engine.base.jobs import job_of
 from logitscope.engine.base.messages import translatable
 from logitscope.gui.base.language import tr
-from logitscope.gui.state.session import LAST_PHASE, Session
+from logitscope.gui.state.cursor import LAST_PHASE
+from logitscope.gui.state.session import Session
 from logitscope.gui.views.view import View
 from logitscope.gui.widgets.parts import across, button, down, framed, label
 from logitscope.gui.widgets.table_view import TableColumn, TableView
@@ -64,6 +64,7 @@ class WalkView(View):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
+        self.setAccessibleName(tr("Walk through"))
         self.workings: RowWorkings | None = None
         self.phases = [
             button(f"{phase + 1} {tr(title)}", tr(text), partial(self.go_to, phase), "tab")
@@ -83,31 +84,34 @@ class WalkView(View):
         self.grid.horizontalScrollBar().valueChanged.connect(
             self.totals.horizontalScrollBar().setValue
         )
-        self.grid.pointed.connect(lambda row: session.hover(self._point(row)))
+        self.grid.pointed.connect(lambda row: session.selection.hover(self._point(row)))
         self.grid.is_marked = lambda row: (
-            session.hovered is not None and self._point(row) == session.hovered
+            session.selection.hovered is not None and self._point(row) == session.selection.hovered
         )
         self.next = button(
             tr("Next stage ›"), tr("Go on to the next stage."), self._advance, "link"
         )
         self.done = button(
-            tr("Close"), tr("Leave the walk."), lambda: session.seek(session.cursor), "quiet"
+            tr("Close"),
+            tr("Leave the walk."),
+            lambda: session.cursor.seek(session.cursor.step),
+            "quiet",
         )
         steps = framed(across(*self.phases, None, self.next, self.done, spacing=14))
         steps.setObjectName("tabs")
         self.lay_out(framed(down(steps, self.text, self.grid, self.totals, spacing=2)))
 
     def unavailable(self) -> str | None:
-        return None if self.session.phase is not None else ""
+        return None if self.session.cursor.phase is not None else ""
 
     def go_to(self, phase: int, update: int | None = None) -> None:
         session = self.session
-        session.stage = session.stage.but(main=PHASES[phase][1], costs=False)
-        session.walk(session.update if update is None else update, phase)
+        session.display.prepare(session.stage.but(main=PHASES[phase][1], costs=False))
+        session.cursor.walk(session.cursor.update if update is None else update, phase)
 
     def draw(self) -> None:
         session = self.session
-        phase, run, update = session.phase or 0, session.run, session.update
+        phase, run, update = session.cursor.phase or 0, session.run, session.cursor.update
         for at, each in enumerate(self.phases):
             each.setChecked(at == phase)
         self.text.setText(tr(PHASES[phase][2]))
@@ -120,17 +124,23 @@ class WalkView(View):
         self.grid.viewport().update()
 
     def _advance(self) -> None:
-        phase = self.session.phase or 0
-        self.go_to(*((phase + 1, None) if phase < LAST_PHASE else (0, self.session.update + 1)))
+        phase = self.session.cursor.phase or 0
+        self.go_to(
+            *((phase + 1, None) if phase < LAST_PHASE else (0, self.session.cursor.update + 1))
+        )
 
     def _point(self, row: int) -> int | None:
         rows = self.workings.rows if self.workings else ()
-        return int(rows[row]) if 0 <= row < len(rows) and self.session.phase is not None else None
+        return (
+            int(rows[row])
+            if 0 <= row < len(rows) and self.session.cursor.phase is not None
+            else None
+        )
 
     def _show(self, workings: RowWorkings) -> None:
         session, self.workings = self.session, workings
-        phase, problem, count = session.phase or 0, session.problem, len(workings.rows)
-        if session.phase is None:
+        phase, problem, count = session.cursor.phase or 0, session.problem, len(workings.rows)
+        if session.cursor.phase is None:
             return
         sign, error = (-1, "h − y") if session.stage.descent else (1, "y − h")
         penalised = bool(problem.objective.l2) and phase >= 3
@@ -165,7 +175,7 @@ class WalkView(View):
             TableColumn("y", lambda r: f"{workings.y[r]:.0f}" if r < count else "", 24),
             column("z", lambda r: workings.z[r], 0),
             column("h", lambda r: workings.h[r], 1),
-            column(error, lambda r: sign * (workings.y[r] - workings.h[r]), 2),
+            column(error, lambda r: sign * workings.slopes[r], 2),
         ]
         totals = [TableColumn("", lambda r: "", field.width) for field in fields[:-1]]
         totals.append(
@@ -173,9 +183,7 @@ class WalkView(View):
                 "", lambda r: tr("sum = g") if phase >= 3 else "", fields[-1].width, strong=True
             )
         )
-        cancelled = np.abs(workings.sums) < 1e-14 * np.abs(workings.sums).max()
-        sums = np.where(cancelled, 0.0, workings.sums)
-        divisor = "" if workings.weight == 1 else f" / {count:,}"
+        divisor = "" if workings.factors[0] == 1 else f" / {count:,}"
         for term in range(min(len(problem.terms), _MOST_TERMS)):
             title = f"({error})x{subscript(term + (not problem.spec.intercept))}{divisor}"
             fields.append(
@@ -183,7 +191,7 @@ class WalkView(View):
                     title, partial(share, term), 3, number(sign * workings.penalty[term], 6), 108
                 )
             )
-            total = number(sign * sums[term], 6) if phase >= 3 else ""
+            total = number(sign * workings.sums[term], 6) if phase >= 3 else ""
             totals.append(TableColumn("", [total].__getitem__, 108, strong=True))
         self.grid.fill(fields, count + penalised)
         self.totals.fill(totals, 1)

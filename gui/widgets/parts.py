@@ -49,6 +49,14 @@ def explained(widget: W, tip: str, name: str = "") -> W:
     return widget
 
 
+def named(widget: W, name: str) -> W:
+    """What it is. A label's accessible name must stay its text, so a label gets a description."""
+    (widget.setAccessibleDescription if isinstance(widget, QLabel) else widget.setAccessibleName)(
+        name
+    )
+    return widget
+
+
 def literal(text: str) -> str:
     """For buttons and menus, where a lone & would mark a shortcut."""
     return text.replace("&", "&&")
@@ -157,6 +165,7 @@ class Option(NamedTuple):
     text: str
     icon: QIcon | None = None
     tip: str = ""
+    short: str = ""  # for the closed list, if `text` does not fit there
 
 
 class Choice(QComboBox):
@@ -215,6 +224,8 @@ class Choice(QComboBox):
         )
         room -= (option.iconSize.width() + 4) * (not option.currentIcon.isNull())
         if not self._quiet:
+            if self.fontMetrics().horizontalAdvance(option.currentText) > room:
+                option.currentText = self._options[self.currentIndex()].short or option.currentText
             option.currentText = self.fontMetrics().elidedText(
                 option.currentText, Qt.TextElideMode.ElideMiddle, room
             )

@@ -72,7 +72,8 @@ class _Axis(pg.AxisItem):
             return [_count(value) for value in values]
         if spacing >= 1e-4 and largest < 1e6:
             decimals = max(-floor(log10(spacing) + 1e-9), 0)
-            return [f"{value:,.{decimals}f}".replace("-", "−") for value in values]
+            group = "," if largest >= 10_000 or self.whole else ""  # 2005 may be a year
+            return [f"{value:{group}.{decimals}f}".replace("-", "−") for value in values]
         return [short(value, ceil(log10(largest / spacing + 1)) + 1) for value in values]
 
 

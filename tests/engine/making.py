@@ -67,7 +67,9 @@ def spec_for(table, **settings):
 
 
 def solved(table, test=None, **settings):
-    return finish(build_problem(Source(table, test), spec_for(table, **settings)))
+    problem = finish(build_problem(Source(table, test), spec_for(table, **settings)))
+    finish(problem.searching())
+    return problem
 
 
 def trained(table, test=None, **settings):

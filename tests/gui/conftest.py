@@ -74,3 +74,14 @@ def stall(monkeypatch):
 
     monkeypatch.setattr("logitscope.engine.runs.comparison.build_problem", stalling)
     return names
+
+
+@pytest.fixture
+def petals(user):
+    user.choose("y = 1", "virginica")
+    user.choose("Across", "Petal length")
+    user.choose("Up", "Petal width")
+    user.choose("Scaling", "standard")
+    user.type("Learning rate α", "2")
+    user.slide("Timeline", 0.025)
+    return user

@@ -7,9 +7,24 @@ import numpy as np
 from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QInputMethodEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QMenu, QPushButton
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QSlider,
+    QWidget,
+)
 
 from logitscope.engine.base.formatting import number, parse
+from logitscope.gui.base.language import tr
+from logitscope.gui.panels.race import RacePanel
+from logitscope.gui.panels.step import StepPanel
+from logitscope.gui.views.view import View
+from logitscope.gui.widgets.parts import Choice
 from logitscope.gui.widgets.table_view import TableView
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -28,14 +43,44 @@ def cells(grid):
     return [[model.index(row, column).data() for column in columns] for row in rows]
 
 
+def names_of(widget):
+    if isinstance(widget, QLabel):
+        return {widget.accessibleDescription()}
+    text = widget.text() if isinstance(widget, QAbstractButton) else ""
+    return {widget.accessibleName(), text, text.strip("▶▸▾‹›» ")}
+
+
 class User:
     def __init__(self, window):
         self.window, self.session, self.context = window, window.session, window.context
         self.patient = True  # wait for the window after each action
 
+    def visible(self, kind=QWidget, within=None):
+        every = (within or self.window).findChildren(QWidget)
+        return [each for each in every if isinstance(each, kind) and each.isVisible()]
+
+    def look_for(self, name, kind=QWidget, within=None):
+        """What is on screen under this name, as a user or a screen reader knows it; or None."""
+        wanted = {name, tr(name)}
+        return next((each for each in self.visible(kind, within) if names_of(each) & wanted), None)
+
+    def find(self, name, kind=QWidget, within=None):
+        found = self.look_for(name, kind, within)
+        assert found, f"nothing on screen is called {name!r}"
+        return found
+
+    def button(self, name, within=None):
+        return self.find(name, QAbstractButton, within)
+
+    def table(self, name):
+        return self.find(name, TableView)
+
+    def view(self, name):
+        return self.find(name, (View, StepPanel, RacePanel))
+
     @property
-    def workspace(self):
-        return self.window.workspace
+    def views(self):
+        return {view.accessibleName(): view for view in self.visible(View)}
 
     def until(self, condition, seconds=60):
         deadline = time.monotonic() + seconds
@@ -47,12 +92,13 @@ class User:
         pause(0)
         if self.patient:
             for _ in range(2):
-                self.until(lambda: not self.session.worker.lanes and not self.session.forming)
+                self.until(lambda: not self.session.worker.lanes and not self.session.runs.pending)
                 pause(1)
 
     # Controls.
 
     def click(self, widget):
+        widget = self.button(widget) if isinstance(widget, str) else widget
         assert widget.isVisible() and widget.isEnabled()
         QTest.mouseClick(widget, LEFT)
         self.settle()
@@ -64,17 +110,21 @@ class User:
         QTest.keySequence(self.window.focusWidget() or self.window, QKeySequence(keys))
         self.settle()
 
-    def control(self, name):
-        """A control of the settings, unfolding its section if need be."""
-        form = next(form for form in self.workspace.settings.forms if name in form.controls)
-        if not form.controls[name].isVisible():
-            fold = next(control for key, control in form.controls.items() if key.startswith("fold"))
-            if fold.text().startswith("▸") and fold.isVisible():
-                self.click(fold)
-        return form.controls[name]
+    def control(self, name, kind=QWidget):
+        """One of the settings, unfolding each section in turn to look for it; or any other."""
+        if settings := self.look_for("Settings"):
+            folds = [b for b in self.visible(QPushButton, settings) if b.text().startswith("▸")]
+            for fold in (None, *folds):
+                if fold:
+                    self.click(fold)
+                if found := self.look_for(name, kind, settings):
+                    return found
+                if not fold and (found := self.look_for(name, kind, self.find("Playback"))):
+                    return found
+        return self.find(name, kind)
 
     def choose(self, choice, value):
-        choice = self.control(choice) if isinstance(choice, str) else choice
+        choice = self.control(choice, Choice) if isinstance(choice, str) else choice
         assert choice.isVisible()
         choice.showPopup()
         listing = choice.view()
@@ -83,7 +133,7 @@ class User:
         self.settle()
 
     def type(self, entry, text):
-        entry = self.control(entry) if isinstance(entry, str) else entry
+        entry = self.control(entry, QLineEdit) if isinstance(entry, str) else entry
         assert entry.isVisible()
         entry.setFocus()
         entry.selectAll()
@@ -97,6 +147,7 @@ class User:
         self.settle()
 
     def slide(self, slider, *shares):
+        slider = self.control(slider, QSlider) if isinstance(slider, str) else slider
         at = [QPoint(round(8 + s * (slider.width() - 16)), slider.height() // 2) for s in shares]
         self._stroke(slider, at, LEFT)
 
@@ -112,17 +163,22 @@ class User:
         self.settle()
 
     def menu(self, *titles):
-        self.pick(self.window.menus, *titles)
+        self.pick(self.window.menuBar(), *titles)
 
     def tab(self, name):
-        cards = self.workspace.cards
-        home = cards[self.workspace.tabs[name].place]
-        card = home if home.isVisible() else cards["left" if home is cards["right"] else "right"]
-        if card.list.isVisible():
-            self.choose(card.list, name)
+        """Bring a view to the front, by its tab or, where there is no room for tabs, their list."""
+        tabs = [each for each in self.visible(QPushButton) if each.property("role") == "tab"]
+        if tab := next((each for each in tabs if each.text() == tr(name)), None):
+            self.click(tab)
         else:
-            self.click(card.buttons[name])
-        return home.views[name]
+            choice = next(c for c in self.visible(Choice) if c.findText(tr(name)) >= 0)
+            self.choose(choice, choice.values[choice.findText(tr(name))])
+        return self.view(name)
+
+    def tab_names(self):
+        tabs = [each.text() for each in self.visible(QPushButton) if each.property("role") == "tab"]
+        lists = [each for each in self.visible(Choice) if each.accessibleName() == tr("View")]
+        return tabs + [each.itemText(at) for each in lists for at in range(each.count())]
 
     def files(self, *paths):
         """What the next file dialogs answer."""
@@ -211,33 +267,38 @@ class User:
     @property
     def theta(self):
         """In the data's own units, to the usual four decimals."""
-        return [parse(number(parse(row[-1]))) for row in cells(self.workspace.parameters.grid)]
+        return [parse(number(parse(row[-1]))) for row in cells(self.table("Parameters θ"))]
 
     @property
     def log_likelihood(self):
-        return parse(self.workspace.figures.value.text())
+        return parse(self.find("Fit at this step").text())
 
     @property
     def facts(self):
-        return dict(cells(self.workspace.figures.facts))
+        return dict(cells(self.table("Figures at this step")))
 
     @property
     def status(self):
-        return self.workspace.figures.status.text()
+        return self.find("Status").text()
 
     @property
     def notice(self):
-        notices = self.context.notices
-        return notices.text.text() if notices.isVisible() else ""
+        notice = self.look_for("Notice")
+        return notice.findChild(QLabel).text() if notice else ""
+
+    def cancel(self):
+        self.click(self.button("Cancel", self.find("Notice")))
 
     def everything_shown(self):
-        data = self.workspace.views["data"]
+        data = self.view("Data")
         return {
-            "runs": [[s.step.number, s.theta.tobytes().hex()] for s in self.session.snapshots],
+            "runs": [
+                [s.step.number, s.theta.tobytes().hex()] for s in self.session.cursor.snapshots
+            ],
             "tables": [
                 cells(grid) for grid in self.window.findChildren(TableView) if grid.isVisible()
             ],
-            "views": list(self.workspace.views),
+            "views": list(self.views),
             "points": data.points.places.tolist(),
             "corners": data.plot.corners.tolist(),
         }
@@ -245,10 +306,10 @@ class User:
     @property
     def unsaved(self):
         """The entries of the data list that are unsaved work: each one's name and value."""
-        choice = self.control("data")
+        choice = self.control("Data set")
         entries = ((choice.itemText(at), value) for at, value in enumerate(choice.values))
         return {name: value for name, value in entries if name.startswith("Unsaved")}
 
     @property
     def rows_note(self):
-        return self.control("rows").text()
+        return self.find("Rows in use").text()

@@ -46,14 +46,14 @@ class Delimited(TableFile):
 
         stream = self._stream(layout)
         above = len(list(islice(_split(stream, layout), layout.skip + layout.header)))
+        columns = max(width, self._widest_row(layout)) + 1  # a spare one catches a cell too many
         try:
             with pd.read_csv(
                 stream,
                 sep=r"\s+" if layout.separator == SPACES else layout.separator,
                 decimal=layout.decimal,
                 header=None,
-                # One column to spare catches a trailing separator, or a cell too many.
-                names=range(max(width, self._widest_row(layout)) + 1),
+                names=range(columns),
                 index_col=False,
                 skipinitialspace=True,
                 skip_blank_lines=False,
@@ -67,8 +67,19 @@ class Delimited(TableFile):
                     yield progress, [np.asarray(column) for _, column in frame.items()]
         except UnicodeError:
             raise _wrong_encoding(layout) from None
-        except pd.errors.ParserError as error:
-            raise _explain(str(error), above, width) from None
+        except pd.errors.ParserError:
+            raise self._bad_row(layout, above, columns, width) from None
+
+    def _bad_row(self, layout: Layout, above: int, columns: int, width: int) -> InputError:
+        """pandas refuses a row that is too long, or a quoted cell that runs to the file's end."""
+        number = above
+        for number, row in enumerate(islice(self.rows(layout), above, None), above + 1):
+            if len(row) > columns:
+                return too_many_cells(number, width)
+        return InputError(
+            "Row {row} opens a quotation mark that is never closed. Close it or remove it.",
+            row=number,
+        )
 
     def _stream(self, layout: Layout) -> "io.TextIOWrapper[io.BytesIO]":
         encoding = "utf_8_sig" if layout.encoding == "utf_8" else layout.encoding
@@ -117,14 +128,3 @@ def _wrong_encoding(layout: Layout) -> InputError:
         "The file is not {encoding} text. Choose another encoding.",
         encoding=layout.encoding.replace("_", "-").upper(),
     )
-
-
-def _explain(complaint: str, above: int, width: int) -> InputError:
-    if found := re.search(r"fields in line (\d+)", complaint):
-        return too_many_cells(above + int(found[1]), width)
-    if found := re.search(r"EOF inside string starting at row (\d+)", complaint):
-        return InputError(
-            "Row {row} opens a quotation mark that is never closed. Close it or remove it.",
-            row=above + int(found[1]) + 1,
-        )
-    return InputError("The file cannot be read as a table: {cause}", cause=complaint.strip())

@@ -1,4 +1,4 @@
-"""Gather the cells of one column, block by block, into numbers and words."""
+"""Parse the cells of one column, block by block, into numbers and words."""
 
 from dataclasses import dataclass, replace
 from typing import Any

@@ -6,7 +6,13 @@ from decimal import Decimal
 import numpy as np
 import pytest
 
-from logitscope.engine.analysis.explanation import formulas, row_workings, shown_rate, worked_step
+from logitscope.engine.analysis.explanation import (
+    formulas,
+    row_workings,
+    shown_rate,
+    without_rounding_error,
+    worked_step,
+)
 from logitscope.engine.base.formatting import number, parse, percent, short
 from logitscope.engine.optim.rules import OPTIMIZERS
 from tests.engine.making import PETALS, iris, noisy, solved, table_of, trained
@@ -53,7 +59,7 @@ def test_a_calculator_gets_the_same_digits(optimizer, settings, classes, units):
     x, y = noisy(23, 2, classes)
     table = table_of(x * units, y)
     run = trained(table, optimizer=optimizer, stop="steps", limit=40, **settings)
-    symbol = run.optimizer.direction_symbol
+    symbol = run.rule.symbol
     for k, descent in ((1, False), (2, True), (3, False), (17, True), (40, False)):
         before, after = run.history[k - 1], run.history[k]
         lines = worked_step(run, before, after, list(range(after.theta.size)), descent)
@@ -87,10 +93,8 @@ def test_only_rounding_error_is_shown_as_zero():
     run = trained(iris(), **PETALS)  # whose classes are even, so their pulls on θ₀ cancel
     lines = worked_step(run, run.history[0], run.history[1], [0], descent=False)
     assert {read(texts[0]) for _, texts in lines} == {0}
-    tidy = solved(
-        table_of([1e20, 2e20, 3e20], [0, 1, 0]), scale="none"
-    ).objective.without_rounding_error
-    assert list(tidy(np.array([0.5, 1.0]))) == [0.5, 1]
+    problem = solved(table_of([1e20, 2e20, 3e20], [0, 1, 0]), scale="none")
+    assert list(without_rounding_error(np.array([0.5, 1.0]), problem.objective)) == [0.5, 1]
 
 
 def rule(descent=False, **settings):

@@ -46,7 +46,7 @@ def test_one_rate_arrives_one_crawls_and_one_never_settles(problem):
 
 def test_noise_starts_quickly_and_only_decay_lets_it_settle(problem):
     batch, constant, decaying = raced("noise", problem)
-    assert constant.gaps[constant.trace.steps <= constant.schedule.per_epoch].min() < batch.gaps[1]
+    assert constant.gaps[constant.trace.steps <= constant.epochs.steps].min() < batch.gaps[1]
     assert 20 * late_gap(decaying) < late_gap(constant)
 
 

@@ -15,8 +15,8 @@ from pytest import approx
 from logitscope.engine.analysis.projections import least_squares
 from logitscope.engine.base.typesetting import typeset
 from logitscope.engine.documents.lesson import bundled_lessons, in_language, open_lesson
-from logitscope.engine.model.models import sigmoid
-from logitscope.engine.runs.run import NEAR
+from logitscope.engine.model.logistic import sigmoid
+from logitscope.engine.runs.trajectory import NEAR
 from tests.engine.lesson_page import (  # noqa: F401
     FIELDS,
     LANGUAGES,

@@ -6,8 +6,8 @@ from pytest import approx
 from logitscope.engine.analysis.evaluation import Rates, confusion, sweep
 from logitscope.engine.analysis.penalty_path import penalty_path
 from logitscope.engine.base.jobs import finish
-from logitscope.engine.runs.run import NEAR
 from logitscope.engine.runs.snapshot import take_snapshot
+from logitscope.engine.runs.trajectory import NEAR
 from tests.engine.lesson_page import page_named_by_the_test, slope_of  # noqa: F401
 
 
@@ -31,12 +31,12 @@ def test_7_1_stochastic_steps_sometimes_fall(page):
 
 def test_7_2_stochastic_leads_after_an_epoch(page):
     state, batch = page.after, page.after.rival
-    steps = state.run.schedule.per_epoch
+    steps = state.run.epochs.steps
     assert state.now.step.number == steps and batch.spec.rate == state.spec.rate
     assert state.run.gaps[steps] < batch.gaps[1] / 10
     page.says(
         "Stochastic",
-        text=[batch.schedule.per_epoch, steps, state.spec.rate],
+        text=[batch.epochs.steps, steps, state.spec.rate],
         reveal=[state.now.log_likelihood, batch.trace.values[1], state.problem.optimum.value],
     )
 
@@ -199,8 +199,8 @@ def test_11_2_a_lower_threshold_trades_precision_for_recall(page):
     page.says(
         "Recall rises",
         text=[page.before.stage.threshold, strict.precision],
-        question=[page.after.view.threshold],
-        task=[page.after.view.threshold],
+        question=[page.after.stage.threshold],
+        task=[page.after.stage.threshold],
         reveal=[new[1, 1], new[1].sum(), old[0, 1], new[0, 1], lax.precision],
     )
 

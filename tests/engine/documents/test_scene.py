@@ -235,3 +235,9 @@ def test_a_format_1_scene_keeps_the_terms_that_it_was_saved_with(tmp_path):
     as_format_1(tmp_path / "s")
     scene = open_scene(tmp_path / "s")
     assert completed_run(scene.source, scene.spec).problem.names[-1] == "year⁴"
+
+
+def test_axes_that_were_fitted_to_a_deleted_row_do_not_give_it_away(graded, tmp_path):
+    stage = Stage(zoom=(0, 0, 9, 80532.02), tool="delete")
+    save_scene(tmp_path / "s", Scene(graded.source, graded.spec, view=stage))
+    assert open_scene(tmp_path / "s").view == Stage()

@@ -51,7 +51,9 @@ def test_the_log_likelihood_is_finite_wherever_theta_is(problem_with):
 def test_the_slope_is_the_derivative(problem_with, penalty, intercept):
     objective = problem_with(penalty=penalty, intercept=intercept, scale="none").objective
     theta = somewhere(objective)
-    assert objective.slope(theta).ravel() == pytest.approx(slopes(objective.value, theta), abs=1e-8)
+    assert objective.steepest_ascent(theta).ravel() == pytest.approx(
+        slopes(objective.value, theta), abs=1e-8
+    )
 
 
 @pytest.mark.parametrize("intercept", [True, False])

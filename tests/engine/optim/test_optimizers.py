@@ -48,7 +48,7 @@ def test_it_reaches_the_optimum(optimizer, penalty, model):
     theta, expected = run.trace.thetas[-1].copy(), best_fit(model, penalty)
     objective = run.problem.objective
     assert run.problem.optimum.value == pytest.approx(objective.value(expected), abs=1e-10)
-    if not run.schedule.whole:  # at a constant α, noise keeps it a little way off
+    if not run.full_batch:  # at a constant α, noise keeps it a little way off
         assert run.status == "step_limit"
         assert 0 < run.gaps[-1] < 0.1 * run.gaps[0]
         return
@@ -100,7 +100,7 @@ def test_each_epoch_of_a_shuffle_visits_every_row_once():
     assert [len(batch) for batch in batches] == [10, 10, 3] * 2
     assert sorted(first) == sorted(second) == list(range(23))
     assert list(first) != list(second)
-    assert run.schedule.epochs(np.arange(4)) == pytest.approx([0, 10 / 23, 20 / 23, 1])
+    assert run.epochs.at(np.arange(4)) == pytest.approx([0, 10 / 23, 20 / 23, 1])
 
 
 def test_each_online_point_is_one_update_from_the_theta_before():

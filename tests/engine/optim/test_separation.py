@@ -50,7 +50,7 @@ def test_small_random_grids(classes, multiclass, intercept):
         problem = solved(
             table_of(x * units, y), intercept=intercept, multiclass=multiclass, scale=scale
         )
-        assert problem.optimum.separation == expected
+        assert problem.separation == expected
         assert (finish(separating_direction(problem.objective)) is None) == (expected is None)
         seen.add(expected)
     assert seen == {"complete", "quasi", None}
@@ -59,7 +59,7 @@ def test_small_random_grids(classes, multiclass, intercept):
 @pytest.mark.parametrize("gap", [1e-1, 1e-3, 1e-5])
 def test_a_narrow_gap_separates_and_a_narrow_overlap_does_not(gap):
     x, y = [-3, -2, -1, 0, gap, 1, 2, 3], np.array([0, 0, 0, 0, 1, 1, 1, 1])
-    assert solved(table_of(x, y)).optimum.separation == "complete"
+    assert solved(table_of(x, y)).separation == "complete"
     y[[3, 4]] = 1, 0
     assert trained(table_of(x, y), optimizer="newton").status == "converged"
 
@@ -68,7 +68,7 @@ def test_a_narrow_gap_separates_and_a_narrow_overlap_does_not(gap):
 def test_an_outlier_on_its_own_side_is_no_separation(far):
     x, y = [1, 2, 3, 4, 5, 6], [0, 0, 1, 0, 1, 1]
     problem = solved(table_of([*x, far], [*y, 1]), scale="none")
-    assert problem.optimum.separation is None
+    assert problem.separation is None
     assert problem.optimum.theta == pytest.approx(
         solved(table_of(x, y), scale="none").optimum.theta, rel=1e-5
     )
@@ -79,9 +79,9 @@ def test_a_rare_category_of_one_class_is_quasi_complete(rows):
     x, y = noisy(rows)
     rare = np.zeros(rows)
     rare[np.flatnonzero(y)[7]] = 1
-    assert solved(table_of(np.column_stack([x, rare]), y)).optimum.separation == "quasi"
+    assert solved(table_of(np.column_stack([x, rare]), y)).separation == "quasi"
     rare[np.flatnonzero(y == 0)[7]] = 1
-    assert solved(table_of(np.column_stack([x, rare]), y)).optimum.separation is None
+    assert solved(table_of(np.column_stack([x, rare]), y)).separation is None
 
 
 @pytest.mark.parametrize("penalty", ["l1", "l2"])
@@ -98,7 +98,7 @@ def test_a_penalty_brings_the_optimum_back(penalty):
 def test_separation_that_newton_passes_in_one_stride(rows, features, seed, multiclass):
     x, y = noisy(rows, features, 3, seed)
     assert true_separation(np.insert(x, 0, 1, axis=1), y, multiclass) == "quasi"
-    assert solved(table_of(x, y), multiclass=multiclass).optimum.separation == "quasi"
+    assert solved(table_of(x, y), multiclass=multiclass).separation == "quasi"
 
 
 @pytest.mark.parametrize("scale", ["none", "standard"])

@@ -16,7 +16,7 @@ from logitscope.engine.dataset.spec import Source
 from logitscope.engine.optim.history import History
 from logitscope.engine.optim.rules import OPTIMIZERS
 from logitscope.engine.optim.training import train
-from logitscope.engine.runs.comparison import compare
+from logitscope.engine.runs.comparison import Comparison, runs_for
 from logitscope.engine.runs.run import Run
 from logitscope.engine.runs.snapshot import take_snapshot
 from tests.engine.making import (
@@ -33,7 +33,9 @@ from tests.engine.making import (
 
 
 def tiny_history(run):
-    return History(run.history[0], partial(train, run.optimizer, run.schedule), budget=1)
+    return History(
+        run.history[0], partial(train, run.problem.objective, run.direction, run.schedule), budget=1
+    )
 
 
 @pytest.mark.parametrize("classes", [2, 3])
@@ -45,7 +47,10 @@ def test_seeking_gives_every_step_bit_for_bit(optimizer, order, classes):
     run = Run(problem, problem.spec)
     # Far enough to pass from one draw of rows to the next.
     length = {"stochastic": 4500, "minibatch": 600, "newton": 30}.get(optimizer, 600)
-    steps = [run.history[0], *islice(train(run.optimizer, run.schedule, run.history[0]), length)]
+    steps = [
+        run.history[0],
+        *islice(train(run.problem.objective, run.direction, run.schedule, run.history[0]), length),
+    ]
     history = tiny_history(run)
     for to in (1, 7, length // 2, length):
         history.extend(to)
@@ -72,7 +77,7 @@ def test_memory_does_not_grow_with_the_run():
 def test_the_size_of_the_bursts_changes_nothing(optimizer, settings, monkeypatch):
     runs = []
     for burst in (0.0, 1e9):
-        monkeypatch.setattr("logitscope.engine.runs.run._BURST", burst)
+        monkeypatch.setattr("logitscope.engine.runs.trajectory._BURST", burst)
         runs.append(trained(table_of(*noisy(12)), optimizer=optimizer, penalty="l2", **settings))
     one, other = runs
     assert (one.status, one.length) == (other.status, other.length)
@@ -142,11 +147,12 @@ def test_runs_line_up_by_epochs_or_by_steps():
     source = Source(shaped("blobs", size=50))
     batch = spec_for(source.table, stop="epochs", limit=4)
     specs = batch, batch.but(optimizer="stochastic"), batch.but(optimizer="minibatch", limit=2)
-    comparison = finish(compare(source, specs, (), 0, "epochs"))
+    comparison = Comparison(finish(runs_for(source, specs, ())))
+    finish(comparison.computing(0, "epochs"))
 
     def steps(align):
         return [snapshot.step.number for snapshot in comparison.snapshots(3, align, 0.5, None)]
 
     assert (steps("epochs"), steps("steps")) == ([3, 150, 10], [3, 3, 3])
     assert (comparison.span("epochs"), comparison.span("steps")) == (4, 200)
-    assert finish(compare(source, specs, comparison.runs, 0, "epochs")).runs == comparison.runs
+    assert finish(runs_for(source, specs, comparison.runs)) == comparison.runs

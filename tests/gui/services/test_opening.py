@@ -70,13 +70,13 @@ def test_pasted_cells_and_a_recent_file_give_the_same_fit(user, marks):
 )
 def test_a_failed_load_names_its_cause_and_leaves_the_work_alone(user, tmp_path, content, cause):
     user.press("End")
-    document, theta, path = user.session.document, user.theta, tmp_path / "bad.csv"
+    document, theta, path = user.session.documents.current, user.theta, tmp_path / "bad.csv"
     if content is not None:
         path.write_bytes(content)
     user.open(path)
     assert cause in user.notice
-    assert user.session.document is document and user.theta == theta
-    assert user.control("data").currentText() == "Iris flowers"
+    assert user.session.documents.current is document and user.theta == theta
+    assert user.control("Data set").currentText() == "Iris flowers"
 
 
 @pytest.mark.parametrize("by_choosing_other_data", [False, True])
@@ -86,21 +86,21 @@ def test_a_load_can_be_cancelled(user, marks, monkeypatch, by_choosing_other_dat
             yield 0.5
 
     monkeypatch.setattr("logitscope.gui.services.opening.reading", endless)
-    document, user.patient = user.session.document, False
+    document, user.patient = user.session.documents.current, False
     user.open(marks)
-    user.until(lambda: user.context.notices.bar.value() == 50)
+    user.until(lambda: user.find("Notice").bar.value() == 50)
     user.patient = True
     if by_choosing_other_data:
-        user.choose("data", "wine")
-        assert user.session.document.origin.key == "wine" and not user.notice
+        user.choose("Data set", "wine")
+        assert user.session.documents.current.origin.key == "wine" and not user.notice
     else:
-        user.click(user.context.notices.closer)
-        assert user.session.document is document and "Cancelled" in user.notice
+        user.cancel()
+        assert user.session.documents.current is document and "Cancelled" in user.notice
 
 
 def test_the_reading_can_be_overruled(user, marks):
     user.open(marks)
-    user.click(user.control("data:reading"))
+    user.click(user.control("Check how it was read…"))
     dialog = user.window.findChild(PreviewDialog)
     dialog.skip.setValue(11)
     user.settle()
@@ -120,7 +120,11 @@ def test_where_dropping_loses_most_rows_the_fill_is_offered(user, tmp_path, comp
     user.open(tmp_path / "gaps.csv")
     if complete_rows:
         assert "16 dropped" in user.rows_note
-    user.click(user.control("missing:offer") if complete_rows else user.context.notices.action)
+    user.click(
+        user.control("Keep them: fill gaps with the mean")
+        if complete_rows
+        else user.find("Notice").action
+    )
     assert f"20 rows. Gaps filled: {20 - complete_rows}." in user.rows_note
 
 
@@ -134,7 +138,7 @@ def test_every_sample_table_opens_and_trains(user, samples):
 
 
 def test_features_are_ticked_and_the_last_one_cannot_be_unticked(user):
-    ticks = user.control("features")
+    ticks = user.control("Features")
 
     def tick(row):
         at = ticks.visualItemRect(ticks.item(row)).topLeft() + QPointF(9, 8).toPoint()
@@ -154,17 +158,17 @@ def test_a_test_file_is_matched_by_name_and_its_strangers_are_named(user, marks,
     )
     user.open(marks)
     with user.files(tmp_path / "t.csv"):
-        user.choose("test", "open")
+        user.choose("Test on", "open")
     user.press("End")
     assert all(word in user.rows_note for word in ("2 test rows", "maybe", "east"))
     assert user.facts["On test rows"] == "100%  ·  baseline 50.0%"
 
 
 def test_predictions_sort_filter_link_and_export(user, tmp_path):
-    user.choose("data", "blobs")
-    user.choose("test", 0.3)
+    user.choose("Data set", "blobs")
+    user.choose("Test on", 0.3)
     user.press("End")
-    view, plot = user.tab("predictions"), user.workspace.views["data"].plot
+    view, plot = user.tab("Predictions"), user.view("Data").plot
     user.choose(view.filter, "wrong")
     user.sort_by(view.grid, 1)
     listed, snapshot = cells(view.grid), user.session.snapshot
@@ -174,7 +178,7 @@ def test_predictions_sort_filter_link_and_export(user, tmp_path):
     assert z == sorted(z, reverse=True) and z == pytest.approx(x @ snapshot.own_theta, abs=1e-4)
 
     user.click_cell(view.grid, 0, 0)
-    assert snapshot.scores[user.session.selected] == pytest.approx([z[0]], abs=1e-4)
+    assert snapshot.scores[user.session.selection.points] == pytest.approx([z[0]], abs=1e-4)
     user.drag(plot, x[-1, 1:])
     assert view.grid.is_marked(len(listed) - 1)
     with user.files(tmp_path / "out"):
@@ -186,7 +190,7 @@ def test_predictions_sort_filter_link_and_export(user, tmp_path):
 def test_a_typed_point_and_an_unlabelled_file_are_classified(user, marks, tmp_path):
     user.open(marks)
     user.press("End")
-    theta, view = user.session.snapshot.own_theta, user.tab("predictions")
+    theta, view = user.session.snapshot.own_theta, user.tab("Predictions")
     user.click(view.buttons["new"])
     dialog = view.findChild(NewPointDialog)
     dialog.inputs[0].selectAll()
@@ -204,9 +208,9 @@ def test_a_typed_point_and_an_unlabelled_file_are_classified(user, marks, tmp_pa
 
 
 def test_repeats_arrive_and_a_click_opens_one(user):
-    user.choose("data", "blobs")
-    user.choose("test", 0.3)
-    view = user.tab("repeats")
+    user.choose("Data set", "blobs")
+    user.choose("Test on", 0.3)
+    view = user.tab("Repeats")
     user.click(view.start)
     scores = [result.accuracy for result in view.results]
     assert len(scores) == 10 and f"Mean {np.mean(scores):.1%}" in view.caption.text()
@@ -228,18 +232,18 @@ def test_horse_colic_is_downloaded_once_or_picked_when_offline(
         (serving := threading.Thread(target=server.serve_forever, args=(0.01,))).start()
         try:
             monkeypatch.setitem(PRESETS["mlia-colic"], "limit", 2)
-            user.choose("data", "colic")  # the folder is empty
+            user.choose("Data set", "colic")  # the folder is empty
             with user.files(samples / "horseColicTest.txt", samples / "horseColicTraining.txt"):
-                user.click(user.context.notices.action)
+                user.click(user.find("Notice").action)
             assert "299 training and 67 test rows" in user.rows_note
             picked = user.session.problem.X
             server.RequestHandlerClass = partial(Quiet, directory=samples)
-            user.choose("data", "colic")
+            user.choose("Data set", "colic")
         finally:
             server.shutdown()
             serving.join()
-    user.choose("data", "iris")
-    user.choose("data", "colic")
+    user.choose("Data set", "iris")
+    user.choose("Data set", "colic")
     assert np.array_equal(user.session.problem.X, picked) and not user.session.spec.intercept
 
 
@@ -247,7 +251,7 @@ def test_markup_in_names_stays_text(user, tmp_path):
     rows = "".join(f"{i % 7}.5,{i % 5}.5,{'<b>x' if i % 3 else 'R&D'}\n" for i in range(30))
     (tmp_path / "a.csv").write_text("age<30,<img src=x>{0},y\n" + rows)
     user.open(tmp_path / "a.csv")
-    view = user.workspace.views["data"]
+    view = user.view("Data")
     titles = [axis.label.toPlainText().strip() for axis in (view.plot.x_axis, view.plot.y_axis)]
     assert titles == ["age<30", "<img src=x>{0}"]
     assert {"<b>x", "R&D"} <= {key.text for key in view.legend.keys}

@@ -15,8 +15,8 @@ RANKS = "score,rank,admit\n" + "".join(
 
 
 def paint(user, points=3):
-    user.choose("data", "blank")
-    plot = user.workspace.views["data"].plot
+    user.choose("Data set", "blank")
+    plot = user.view("Data").plot
     for at in range(points):
         user.drag(plot, (at - 2, at % 2), **({"button": RIGHT} if at % 2 else {}))
 
@@ -27,7 +27,7 @@ def paste(user):
 
 
 def rows_of(user, name):
-    user.choose("data", user.unsaved[name])
+    user.choose("Data set", user.unsaved[name])
     return user.session.problem.data.trained
 
 
@@ -38,7 +38,7 @@ def crash(user):
 
 def cancel(user):
     user.until(lambda: "Working out" in user.notice)
-    user.click(user.context.notices.closer)
+    user.cancel()
 
 
 def backups(tmp_path):
@@ -56,10 +56,10 @@ def test_cancel_on_the_way_back_from_a_lesson_loses_nothing(user, ranks, stall, 
     stall.add("ranks.csv")
     user.patient = False
     user.open(ranks)
-    user.until(lambda: user.session.forming)
+    user.until(lambda: user.session.runs.pending)
     user.menu("Lessons", "1.")
-    user.until(lambda: user.context.tutor.lesson and not user.session.forming)
-    user.click(user.workspace.settings.bar.leave)
+    user.until(lambda: user.context.tutor.lesson and not user.session.runs.pending)
+    user.click("Leave")
     cancel(user)
     user.patient = True
     user.until(lambda: user.context.saver.backed_up)
@@ -70,13 +70,13 @@ def test_cancel_keeps_an_edit_that_other_data_overtook(user, ranks, stall):
     paint(user)
     stall |= {"Blank canvas", "ranks.csv"}
     user.patient = False
-    user.drag(user.workspace.views["data"].plot, (3, 2))
+    user.drag(user.view("Data").plot, (3, 2))
     user.open(ranks)
     user.until(lambda: "ranks" in user.window.windowTitle())
     stall.remove("Blank canvas")
     user.until(lambda: "Working out" in user.notice)
     user.patient = True
-    user.click(user.context.notices.closer)
+    user.cancel()
     assert rows_of(user, CANVAS) == 4
 
 
@@ -104,16 +104,16 @@ def test_editing_one_recovered_work_leaves_the_other(user, launch):
     assert rows_of(second, CANVAS) == 3
     assert rows_of(second, PASTED) == 4
     second.press("Ctrl+Z")
-    second.choose(second.workspace.views["data"].tool, "add")
-    second.drag(second.workspace.views["data"].plot, (-0.5, 0.5))
+    second.choose(second.view("Data").tool, "add")
+    second.drag(second.view("Data").plot, (-0.5, 0.5))
     assert (rows_of(second, PASTED), rows_of(second, CANVAS)) == (4, 4)
 
 
 def test_work_outlives_the_undo_history(user):
     paint(user)
-    user.choose("data", "iris")
+    user.choose("Data set", "iris")
     for change in range(505):
-        user.session.change(seed=change + 1)
+        user.session.documents.change(seed=change + 1)
     user.settle()
     assert rows_of(user, CANVAS) == 3
 
@@ -125,22 +125,22 @@ def test_choosing_the_same_data_again_keeps_both_under_their_own_names(user):
 
 
 def test_new_noise_does_not_wipe_the_points_added_to_a_generated_set(user):
-    user.choose("data", "blobs")
-    view = user.workspace.views["data"]
+    user.choose("Data set", "blobs")
+    view = user.view("Data")
     user.choose(view.tool, "add")
     user.drag(view.plot, (0, 0))
-    user.slide(user.control("recipe:noise"), 0.5, 0.9)
+    user.slide("Noise", 0.5, 0.9)
     assert rows_of(user, "Unsaved: Overlapping blobs") == 201
 
 
 def test_saving_or_discarding_ends_it_and_undo_takes_a_discard_back(user, tmp_path):
     paint(user)
-    user.click(user.control("data:discard"))
+    user.click(user.control("Discard"))
     assert not user.unsaved and user.session.problem.data.trained == 0
     user.press("Ctrl+Z")
     assert list(user.unsaved) == [CANVAS]
     with user.files(tmp_path / "kept"):
-        user.click(user.control("data:save"))
+        user.click(user.control("Save this work…"))
     user.until(lambda: user.context.saver.backed_up)
     assert not user.unsaved and not backups(tmp_path)
 
@@ -175,20 +175,20 @@ def test_a_backup_of_format_1_is_recovered(launch, tmp_path, request):
     old = request.config.rootpath / "tests" / "files" / "format-1.logitscope"
     (folder / "000.logitscope").write_bytes(old.read_bytes())
     user = launch(start=True)
-    assert (len(user.unsaved), len(user.session.spec.edits), user.session.cursor) == (1, 3, 12)
+    assert (len(user.unsaved), len(user.session.spec.edits), user.session.cursor.step) == (1, 3, 12)
 
 
 def test_the_same_reading_again_changes_nothing(user, ranks):
     user.open(ranks)
-    view = user.workspace.views["data"]
+    view = user.view("Data")
     user.choose(view.tool, "delete")
     user.drag(view.plot, (0.5, 1))
-    user.pick(user.control("features:categories"), "rank")
-    user.choose("degree", 2)
-    user.choose("positive", "0")
+    user.pick(user.control("As categories"), "rank")
+    user.choose("Degree", 2)
+    user.choose("y = 1", "0")
     user.press("End")
     spec, theta = user.session.spec, user.theta
-    user.click(user.control("data:reading"))
+    user.click(user.control("Check how it was read…"))
     dialog = user.window.findChild(PreviewDialog)
     assert dialog.table.role_choice(1).currentText() == "Category"
     user.click(dialog.use)
@@ -197,9 +197,9 @@ def test_the_same_reading_again_changes_nothing(user, ranks):
 
 def test_another_reading_keeps_the_settings_that_still_apply(user, ranks):
     user.open(ranks)
-    user.choose("degree", 2)
-    user.choose("optimizer", "adam")
-    user.click(user.control("data:reading"))
+    user.choose("Degree", 2)
+    user.choose("Optimizer", "adam")
+    user.click(user.control("Check how it was read…"))
     dialog = user.window.findChild(PreviewDialog)
     user.choose(dialog.table.role_choice(1), "category")
     user.click(dialog.use)
@@ -226,12 +226,12 @@ def test_a_change_of_theme_during_the_save_dialog_loses_no_export(
         pause(30)
         return str(tmp_path / "picture"), ""
 
-    user.type("stop:limit", "3")
-    before = user.workspace
+    user.type("Length", "3")
+    before = user.window.centralWidget()
     monkeypatch.setattr(QFileDialog, "getSaveFileName", name_it)
     user.menu("File", f"Save as {kind}", "Data")
     user.until(lambda: (tmp_path / f"picture.{kind.lower()}").exists(), seconds=20)
-    user.until(lambda: user.workspace is not before)
+    user.until(lambda: user.window.centralWidget() is not before)
 
 
 @pytest.mark.parametrize("ticked", [False, True])
@@ -248,9 +248,9 @@ def test_a_scene_holds_a_class_that_is_left_out_only_if_it_is_ticked(user, tmp_p
 
 
 def test_an_error_goes_once_it_is_mended(user):
-    user.type("rate:entry", "fast")
+    user.type("Learning rate α", "fast")
     assert "not a number" in user.notice
-    user.type("rate:entry", "0.2")
+    user.type("Learning rate α", "0.2")
     assert not user.notice
 
 
@@ -258,10 +258,10 @@ def test_an_error_goes_once_it_is_mended(user):
 @pytest.mark.parametrize("divider", [0, 10_000])
 def test_a_notice_covers_no_tab(launch, size, divider):
     user = launch(size)
-    user.workspace.plots.moveSplitter(divider, 1)
-    user.type("rate:entry", "far too long " * 40)
+    user.find("Plots").moveSplitter(divider, 1)
+    user.type("Learning rate α", "far too long " * 40)
     tabs = [b for b in user.window.findChildren(QPushButton) if b.property("role") == "tab"]
     boxes = [QRect(tab.mapTo(user.window, QPoint()), tab.size()) for tab in tabs if tab.isVisible()]
-    notice = user.context.notices.geometry()
+    notice = user.find("Notice").geometry()
     assert user.window.rect().contains(notice) and len(boxes) > 3
     assert not [box for box in boxes if box.intersects(notice)]

@@ -24,6 +24,7 @@ from logitscope.engine.base.jobs import finish
 from logitscope.engine.documents.scene_file import save_scene
 from logitscope.engine.runs.problem import build_problem
 from logitscope.engine.runs.run import Run
+from logitscope.gui.base.language import tr
 from logitscope.gui.widgets.parts import Choice, Entry, Slider
 from logitscope.gui.widgets.plot import Plot
 from logitscope.gui.widgets.table_view import TableView
@@ -80,8 +81,8 @@ class Monkey:
 
     def watch(self, user):
         def note():
-            document = user.session.document
-            if not user.session.history.in_lesson:
+            document = user.session.documents.current
+            if not user.session.documents.history.in_lesson:
                 self.owed[document.identity] = document.manual_changes
 
         self.user = user
@@ -116,7 +117,12 @@ class Monkey:
         pause(self.random.choice([0, 0, 5]))
         if self.random.random() < 0.6:
             session = self.user.session  # whose pictures trail the cursor while large data plays
-            self.user.until(lambda: session.up_to_date or (session.playing and not session.forming))
+            self.user.until(
+                lambda: (
+                    session.cursor.up_to_date
+                    or (session.playback.playing and not session.runs.pending)
+                )
+            )
 
     def choose(self):
         if choice := self.one_of(Choice, lambda choice: choice.values):
@@ -127,8 +133,8 @@ class Monkey:
     def click(self):
         button = self.one_of(QAbstractButton)
         self.did("click", button.text())
-        if button is self.user.workspace.settings.control("data:discard"):
-            self.owed.pop(self.user.session.document.identity, None)
+        if button is self.user.look_for("Discard"):
+            self.owed.pop(self.user.session.documents.current.identity, None)
         if isinstance(button, QPushButton) and button.menu():
             button.menu().aboutToShow.emit()
             if actions := button.menu().actions():
@@ -141,7 +147,7 @@ class Monkey:
 
     def key(self):
         self.did("press", keys := self.random.choice(KEYS))
-        self.user.workspace.setFocus()
+        self.user.window.centralWidget().setFocus()
         self.user.press(keys)
 
     def stroke(self):
@@ -152,7 +158,7 @@ class Monkey:
                 for _ in range(self.random.choice([1, 1, 2]))
             ]
             places = low + np.array(shares) * (high - low)
-            data = self.user.workspace.views.get("data")
+            data = self.user.views.get(tr("Data"))
             if (
                 data
                 and plot is data.plot
@@ -172,8 +178,8 @@ class Monkey:
     def type(self):
         if entry := self.one_of(Entry):
             lengthy = entry in (
-                self.user.workspace.settings.control("stop:limit"),
-                self.user.workspace.settings.control("recipe:size"),
+                self.user.look_for("Length"),
+                self.user.look_for("Points"),
             )
             text = self.random.choice([t for t in TYPED if not (lengthy and t == "1e6")])
             self.did("type", entry.accessibleName(), text)
@@ -201,14 +207,14 @@ class Monkey:
             self.user.window.menus.commands["save"].trigger()
 
     def export(self):
-        exporter, workspace = self.user.context.exporter, self.user.workspace
+        exporter, workspace = self.user.context.exporter, self.user.window.centralWidget()
         views = [view for _, view in workspace.titled_views()]
         if not views:
             return
         view = self.random.choice(views)
         exports = [lambda: exporter.png([view]), lambda: exporter.svg([view]), exporter.copy_python]
         exports += [lambda: exporter.gif([view])] + [exporter.history] * (
-            self.user.session.span < 5000
+            self.user.session.cursor.span < 5000
         )
         self.did("export", at := self.random.randrange(len(exports)), type(view).__name__)
         with self.user.files(self.folder / "export"):
@@ -216,7 +222,7 @@ class Monkey:
 
     def lesson(self):
         self.did("lesson", lesson := self.random.randint(1, 12))
-        self.user.menu(self.user.window.menus.actions()[4].iconText(), f"{lesson}.")
+        self.user.menu(self.user.window.menuBar().actions()[4].iconText(), f"{lesson}.")
 
     def look(self):
         preferences = self.user.context.preferences
@@ -237,13 +243,14 @@ class Monkey:
     def crash(self):
         self.did("crash")
         user = self.user
-        user.until(lambda: not user.session.forming and user.context.saver.backed_up)
+        user.until(lambda: not user.session.runs.pending and user.context.saver.backed_up)
         user.crash()
         owed, self.owed = self.unsaved().values(), {}
         file = self.random.choice([None, self.folder / "gaps.csv"])
         self.watch(self.launch(start=True, file=file))
         back = {
-            document.identity: document.manual_changes for document in self.user.session.unsaved
+            document.identity: document.manual_changes
+            for document in self.user.session.documents.unsaved
         }
         for edits, pins in owed:
             assert [each for each in back.values() if each[0] == edits and pins in ((), each[1])]
@@ -252,8 +259,8 @@ class Monkey:
     def paint(self):
         self.did("paint")
         self.user.context.opener.choose("blank")
-        self.user.until(lambda: self.user.session.up_to_date)
-        if data := self.user.workspace.views.get("data"):
+        self.user.until(lambda: self.user.session.cursor.up_to_date)
+        if data := self.user.views.get(tr("Data")):
             self.user.drag(data.plot, (self.random.uniform(-2, 2), self.random.uniform(-1, 1)))
 
     def cancel(self):
@@ -265,7 +272,7 @@ class Monkey:
         for _ in range(self.random.randrange(3)):
             self.random.choice([self.lesson, self.key, user.context.tutor.leave])()
             pause(self.random.choice([0, 60]))
-        user.until(lambda: not user.session.forming or notices.bar.isVisible())
+        user.until(lambda: not user.session.runs.pending or notices.bar.isVisible())
         if notices.bar.isVisible():
             user.click(notices.closer)
         self.stall.clear()
@@ -273,32 +280,36 @@ class Monkey:
     def check(self):
         """The numbers on screen are those of a fresh run of the spec, at the cursor."""
         user, session = self.user, self.user.session
-        for label in user.workspace.findChildren(QLabel):
+        for label in user.window.findChildren(QLabel):
             assert not (label.isVisible() and re.search(r"\b(nan|inf)\b", label.text()))
-        for grid in user.workspace.findChildren(TableView):
+        for grid in user.window.findChildren(TableView):
             texts = (f.text(row) for f in grid.fields for row in range(min(grid.rows, 6)))
             assert not grid.isVisible() or not re.search(r"\b(nan|inf)\b", " ".join(texts))
-        listed = user.workspace.settings.control("data")
+        listed = user.look_for("Data set")
         for identity, manual_changes in self.unsaved().items():
-            assert session.unsaved.get(identity).manual_changes == manual_changes
-            assert identity in listed.values or not listed.isVisibleTo(user.workspace.settings)
-        if not session.up_to_date:
+            assert session.documents.unsaved.get(identity).manual_changes == manual_changes
+            assert not listed or identity in listed.values
+        if not session.cursor.up_to_date:
             return
         key, run = self._fresh
-        if key != (session.document.source, session.spec):
-            run = Run(finish(build_problem(session.document.source, session.spec)), session.spec)
-            self._fresh = (session.document.source, session.spec), run
+        if key != (session.documents.current.source, session.spec):
+            run = Run(
+                finish(build_problem(session.documents.current.source, session.spec)), session.spec
+            )
+            self._fresh = (session.documents.current.source, session.spec), run
         step = session.snapshot.step.number
-        assert step == min(session.cursor, session.run.length) or session.worker.busy("runs")
+        assert step == min(session.cursor.step, session.run.length) or session.worker.busy("runs")
         run.history.extend(step)
-        theta = run.history[step].theta if session.by_hand is None else session.by_hand
+        theta = (
+            run.history[step].theta if session.cursor.by_hand is None else session.cursor.by_hand
+        )
         assert session.snapshot.theta.tobytes() == theta.tobytes()
         if run.problem.data.trained:
             likelihood = float(run.problem.objective.log_likelihood(theta))
-            assert user.workspace.figures.value.text() == number(
+            assert user.find("Fit at this step").text() == number(
                 -likelihood if session.stage.descent else likelihood
             )
-        own = run.problem.scaling.unscale(theta).ravel()[list(session.positions)]
+        own = run.problem.scaling.unscale(theta).ravel()[list(session.selection.parameters)]
         assert np.allclose(
             np.sort(user.theta), np.sort(own), rtol=6e-3, atol=6e-5 + 1e-13 * np.abs(own).max()
         )

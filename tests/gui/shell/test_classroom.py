@@ -52,8 +52,8 @@ user.window.close()
 
 @pytest.fixture
 def painted(user):
-    user.choose("data", "blank")
-    view = user.workspace.views["data"]
+    user.choose("Data set", "blank")
+    view = user.view("Data")
     user.choose(view.tool, "spray")
     user.drag(view.plot, (1, 1), (0, 0), (2, -1))
     user.drag(view.plot, (-1, 1), (0, 0), (-2, 0), button=RIGHT)
@@ -63,16 +63,17 @@ def painted(user):
 def test_a_painted_race_reopens_identically_in_a_fresh_process(painted, tmp_path):
     for optimizer in ("stochastic", "adam", "newton"):
         painted.press("Ctrl+K")
-        painted.choose("optimizer", optimizer)
+        painted.choose("Optimizer", optimizer)
     painted.press("Right")
     painted.press("Right")
-    painted.tab("thetas")
+    painted.tab("θ over time")
     painted.press("Ctrl+J")
     with painted.files(tmp_path / "race"):
         painted.press("Ctrl+S")
     scene = tmp_path / "race.logitscope"
     assert (
-        str(tmp_path) not in scene.read_text(encoding="utf-8") and not painted.context.saver.unsaved
+        str(tmp_path) not in scene.read_text(encoding="utf-8")
+        and not painted.session.documents.unsaved
     )
     root = Path(__file__).parents[3]
     environment = os.environ | {"LOGITSCOPE_HOME": str(tmp_path / "other"), "LANG": "C.UTF-8"}
@@ -98,7 +99,7 @@ def test_a_scene_holds_only_the_columns_in_use_unless_others_are_ticked(user, tm
 def test_a_damaged_scene_gets_a_message(user, tmp_path):
     (tmp_path / "a.logitscope").write_text('{"logitscope": 1, "spec"')
     user.open(tmp_path / "a.logitscope")
-    assert "damaged" in user.notice and user.control("data").currentText() == "Iris flowers"
+    assert "damaged" in user.notice and user.control("Data set").currentText() == "Iris flowers"
 
 
 def test_closing_asks_about_unsaved_points(painted, tmp_path):
@@ -113,7 +114,7 @@ def test_closing_asks_about_unsaved_points(painted, tmp_path):
 
 
 def test_points_covered_by_other_data_are_not_lost_in_silence(painted, tmp_path):
-    painted.choose("data", "iris")
+    painted.choose("Data set", "iris")
     painted.answer(lambda box: box.button(Answer.Cancel).click())
     painted.press("Ctrl+Q")
     assert painted.window.isVisible()
@@ -122,12 +123,12 @@ def test_points_covered_by_other_data_are_not_lost_in_silence(painted, tmp_path)
 
 
 def test_each_piece_of_unsaved_work_is_asked_about(painted, monkeypatch):
-    painted.choose("data", "wine")
+    painted.choose("Data set", "wine")
     painted.press("Ctrl+K")
     QGuiApplication.clipboard().setText("a\ty\n1.5\t0\n3.5\t0\n2.5\t1\n")
     painted.press("Ctrl+V")
-    painted.choose("data", "blobs")
-    painted.pick(painted.workspace.settings.races, "Three")  # one click, and so no loss
+    painted.choose("Data set", "blobs")
+    painted.pick(painted.control("Race"), "Three")  # one click, and so no loss
     for _ in range(3):
         painted.press("Ctrl+Z")
     asked = []
@@ -150,7 +151,7 @@ def test_unsaved_points_come_back_after_a_crash(painted, launch, tmp_path):
     assert second.context.saver.recover()
     second.settle()
     second.press("End")
-    assert second.theta == painted.theta and second.context.saver.unsaved
+    assert second.theta == painted.theta and second.session.documents.unsaved
 
 
 @pytest.mark.parametrize("fault", [errno.ENOSPC, errno.EROFS])
@@ -162,7 +163,7 @@ def test_a_failed_save_says_why_and_loses_nothing(painted, tmp_path, monkeypatch
     with monkeypatch.context() as patch, painted.files(path):
         patch.setattr(os, "fsync", fail)
         painted.press("Ctrl+S")
-    assert os.strerror(fault) in painted.notice and painted.context.saver.unsaved
+    assert os.strerror(fault) in painted.notice and painted.session.documents.unsaved
     assert path.read_text() == "before" and not list(tmp_path.glob(".*"))
 
 
@@ -171,14 +172,14 @@ def test_a_fault_in_the_worker_is_shown_and_logged_and_the_work_can_be_saved(
 ):
     theta = painted.theta
     with monkeypatch.context() as patch:
-        patch.setattr("logitscope.engine.runs.comparison.diagnose", lambda run: 1 / 0)
-        painted.choose("start", "ones")
+        patch.setattr("logitscope.gui.state.run_controller.diagnose", lambda run: 1 / 0)
+        painted.choose("Start", "ones")
     assert "ZeroDivisionError" in painted.notice and "ZeroDivisionError" in caplog.text
-    assert painted.theta == theta and painted.control("start").currentText() == "Zeros"
+    assert painted.theta == theta and painted.control("Start").currentText() == "Zeros"
     caplog.clear()
     with painted.files(tmp_path / "a.logitscope"):
         painted.press("Ctrl+S")
-    assert not painted.context.saver.unsaved
+    assert not painted.session.documents.unsaved
 
 
 def test_pictures_as_png_on_the_clipboard_and_as_svg(user, tmp_path):
@@ -186,10 +187,10 @@ def test_pictures_as_png_on_the_clipboard_and_as_svg(user, tmp_path):
     with user.files(tmp_path / "a.png"):
         user.menu("File", "Save as PNG", "The whole window")
     with Image.open(tmp_path / "a.png") as picture:
-        assert picture.width == 2 * user.workspace.width()
+        assert picture.width == 2 * user.window.centralWidget().width()
     user.menu("Edit", "Copy picture", "Data")
     copied = QGuiApplication.clipboard().image()
-    assert copied.width() > 2 * user.workspace.views["data"].plot.width()
+    assert copied.width() > 2 * user.view("Data").plot.width()
     for title in ("Data", "Likelihood", "Landscape"):
         with user.files(tmp_path / f"{title}.svg"):
             user.menu("File", "Save as SVG", title)
@@ -200,22 +201,22 @@ def test_pictures_as_png_on_the_clipboard_and_as_svg(user, tmp_path):
 
 
 def test_a_run_as_a_gif_and_a_cancelled_one(user, tmp_path):
-    user.type("stop:limit", "12")
+    user.type("Length", "12")
     user.press("Right")
     with user.files(tmp_path / "a.gif"):
         user.menu("File", "Save as GIF", "Data")
     user.until(lambda: "Saved" in user.notice)
     with Image.open(tmp_path / "a.gif") as gif:
-        assert gif.n_frames == 13 and user.session.cursor == 1
+        assert gif.n_frames == 13 and user.session.cursor.step == 1
         gif.seek(1)
-        shown = pixels_of(image_of(user.session, [user.workspace.views["data"]], 1.6)).picture()
+        shown = pixels_of(image_of(user.session, [user.view("Data")], 1.6)).picture()
         assert np.percentile(np.abs(np.int16(gif.convert("RGB")) - np.int16(shown)), 99) <= 3
     user.patient = False
     with user.files(tmp_path / "b.gif"):
         user.menu("File", "Save as GIF", "All the plots")
     user.patient = True
-    user.click(user.context.notices.closer)
-    assert not (tmp_path / "b.gif").exists() and user.session.cursor == 1
+    user.cancel()
+    assert not (tmp_path / "b.gif").exists() and user.session.cursor.step == 1
 
 
 def test_the_history_as_csv_and_the_run_as_python(user, tmp_path):
@@ -232,17 +233,19 @@ def test_the_history_as_csv_and_the_run_as_python(user, tmp_path):
 
 
 def test_presenter_mode_enlarges_and_folds_away_and_still_steps(user):
-    size = user.workspace.figures.value.font().pixelSize()
+    size = user.find("Fit at this step").font().pixelSize()
     user.press("F11")
-    assert not user.window.menus.isVisible() and not user.workspace.settings.isVisible()
-    assert user.workspace.figures.value.font().pixelSize() > 1.2 * size
-    fonts = [each.font() for each in user.workspace.findChildren(QLabel) if each.isVisible()]
+    assert not user.window.menuBar().isVisible() and not user.look_for("Settings")
+    assert user.find("Fit at this step").font().pixelSize() > 1.2 * size
+    fonts = [
+        each.font() for each in user.window.centralWidget().findChildren(QLabel) if each.isVisible()
+    ]
     assert {font.family() for font in fonts} == {"Inter"} and min(f.pixelSize() for f in fonts) > 14
     for keys in ("PgDown", "PgDown", "PgUp"):
         user.press(keys)
-    assert user.session.cursor == 1
+    assert user.session.cursor.step == 1
     user.press("Esc")
-    assert not user.window.isFullScreen() and user.workspace.settings.isVisible()
+    assert not user.window.isFullScreen() and user.look_for("Settings")
 
 
 def test_theme_language_text_size_and_layout_are_remembered(launch):
@@ -251,14 +254,14 @@ def test_theme_language_text_size_and_layout_are_remembered(launch):
     first.menu("View", "Theme", "Dark")
     first.press("Ctrl+=")
     first.menu("View", "Language", "简体中文")
-    first.workspace.plots.moveSplitter(250, 1)
+    first.find("Plots").moveSplitter(250, 1)
     assert first.theta == [0.6934, -3.0427, 5.0995]
-    sizes = first.workspace.plots.sizes()
+    sizes = first.find("Plots").sizes()
     first.window.close()
     second = launch()
     assert (second.session.theme.name, second.session.theme.zoom) == ("dark", 1.15)
-    assert "对数似然" in second.workspace.figures.title.text()
-    assert second.workspace.plots.sizes() == pytest.approx(sizes, abs=3)
+    assert second.look_for("播放")
+    assert second.find("Plots").sizes() == pytest.approx(sizes, abs=3)
 
 
 def test_the_theme_follows_the_system(user, monkeypatch):
@@ -270,9 +273,9 @@ def test_the_theme_follows_the_system(user, monkeypatch):
 
 
 def test_every_control_has_a_name_and_a_tooltip_and_fits(user):
-    for name in ("sigmoid", "coefficients", "thetas", "predictions", "evaluation"):
+    for name in ("Sigmoid", "Best fit", "θ over time", "Predictions", "Evaluation"):
         user.tab(name)
-    for control in user.workspace.findChildren(QWidget):
+    for control in user.window.centralWidget().findChildren(QWidget):
         usable = isinstance(control, QAbstractButton | QComboBox | QLineEdit | QAbstractSlider)
         if usable and not isinstance(control, QScrollBar) and type(control) is not QAbstractButton:
             assert control.toolTip(), control
@@ -281,10 +284,10 @@ def test_every_control_has_a_name_and_a_tooltip_and_fits(user):
 
 
 def test_tab_goes_from_the_settings_through_the_views_to_the_transport(user):
-    workspace, order = user.workspace, []
-    regions = [workspace.settings, workspace.plots, workspace.side, workspace.transport]
-    user.control("data").setFocus()
-    while not order or user.window.focusWidget() is not user.control("data"):
+    order = []
+    regions = [user.find(name) for name in ("Settings", "Plots", "Numbers", "Playback")]
+    user.control("Data set").setFocus()
+    while not order or user.window.focusWidget() is not user.control("Data set"):
         order.append(
             next(i for i, r in enumerate(regions) if r.isAncestorOf(user.window.focusWidget()))
         )
@@ -302,7 +305,7 @@ def test_building_the_window_flashes_no_stray_window(launch, qapp):
     shown = []
     qapp.installEventFilter(watcher := Watcher())
     user = launch()
-    for name in ("sigmoid", "coefficients", "thetas", "predictions", "evaluation"):
+    for name in ("Sigmoid", "Best fit", "θ over time", "Predictions", "Evaluation"):
         user.tab(name)
     user.menu("Lessons", "1.")
     user.menu("View", "Theme", "Dark")

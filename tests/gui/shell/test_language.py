@@ -138,11 +138,9 @@ class Reader:
                 self.texts.add(QTextDocumentFragment.fromHtml(str(text)).toPlainText())
 
     def read_tabs(self):
-        tabs = self.user.workspace.tabs
-        for name, tab in tabs.items():
-            if tab.title and tab.offered() and (tab.place != "side" or tabs["race"].offered()):
-                self.user.tab(name)
-                self.read()
+        for name in self.user.tab_names():
+            self.user.tab(name)
+            self.read()
 
     def read_dialog(self, dialog=None):
         dialog = dialog or next(d for d in self.user.window.findChildren(QDialog) if d.isVisible())
@@ -169,20 +167,20 @@ def test_the_reader_would_notice_english(user):
 
 def test_no_english_in_any_tab_fold_or_menu(reader, tmp_path):
     user = reader.user
-    user.choose("test", 0.3)
-    user.choose("penalty", "l2")
-    user.session.look_at(overlays=list(OVERLAYS))
+    user.choose("Test on", 0.3)
+    user.choose("Penalty", "l2")
+    user.session.display.change(overlays=list(OVERLAYS))
     user.press("Ctrl+K")
     for optimizer in OPTIMIZERS:
-        user.choose("optimizer", optimizer)
+        user.choose("Optimizer", optimizer)
         user.press("Right")
         reader.read()
-    user.choose("degree", 2)
+    user.choose("Degree", 2)
     user.press("End")
     reader.read_tabs()
     user.press("Ctrl+J")
     user.open(write_table(tmp_path / "多类.csv", ("身高", "体重", "年龄"), "甲乙丙"))
-    user.choose("positive", None)
+    user.choose("y = 1", None)
     reader.read_tabs()
     assert {"对数似然 ℓ(θ)", "λ 路径", "混淆矩阵", "学习率 α", "按轮数对齐"} <= reader.texts
     assert reader.english == []
@@ -191,8 +189,8 @@ def test_no_english_in_any_tab_fold_or_menu(reader, tmp_path):
 def test_no_english_in_the_walk(reader):
     user = reader.user
     user.press("Right")
-    user.click(user.workspace.cards["side"].views["step"].walk)
-    for phase in user.workspace.views["walk"].phases:
+    user.click(user.view("This step").walk)
+    for phase in user.view("Walk through").phases:
         user.click(phase)
         reader.read()
     assert "总和 = g" in reader.texts
@@ -204,13 +202,13 @@ def test_no_english_in_any_dialog(reader):
     for title in ("Keyboard shortcuts", "About and credits"):
         user.menu("帮助", tr(title))
         reader.read_dialog()
-    user.click(user.control("data:reading"))
+    user.click(user.control("Check how it was read…"))
     reader.read_dialog()
-    user.click(user.tab("predictions").buttons["new"])
+    user.click(user.tab("Predictions").buttons["new"])
     reader.read_dialog()
     user.answer(reader.read_dialog)
     user.press("Ctrl+S")
-    view = user.workspace.views["data"]
+    view = user.view("Data")
     user.choose(view.tool, "add")
     user.drag(view.plot, (0, 0))
     user.answer(reader.read_dialog)
@@ -230,10 +228,10 @@ def test_the_language_follows_the_system_until_one_is_chosen(launch, monkeypatch
     user = launch()
 
     def first_menu():
-        return user.window.menus.actions()[0].text()
+        return user.window.menuBar().actions()[0].text()
 
     assert first_menu() == menu
-    user.menu(user.window.menus.actions()[3].iconText(), "Language", "English")
+    user.menu(user.window.menuBar().actions()[3].iconText(), "Language", "English")
     assert first_menu() == "&File"
     user.menu("View", "Language", "As the system")
     assert first_menu() == menu
@@ -243,7 +241,7 @@ def test_the_language_follows_the_system_until_one_is_chosen(launch, monkeypatch
 
 
 def on_screen(user, folder):
-    return user.workspace.views["data"].plot.grab().toImage()
+    return user.view("Data").plot.grab().toImage()
 
 
 def as_png(user, folder):

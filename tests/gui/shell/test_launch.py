@@ -13,8 +13,8 @@ from logitscope.cli import main
 from logitscope.gui.shell.window import Window
 
 def start(window, event):
-    window.session.change(limit=10**9)
-    window.context.playback.play()
+    window.session.documents.change(limit=10**9)
+    window.session.playback.play()
     QTimer.singleShot(int(sys.argv[1]), window.close)
 
 Window.showEvent = start

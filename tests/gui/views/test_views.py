@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QPushButton
 from scipy.special import expit
 from sklearn import metrics
 from sklearn.datasets import load_iris
@@ -29,20 +30,9 @@ def colour_at(plot, place):
     return np.array(plot.grab().toImage().pixelColor(plot.position_of(place).toPoint()).getRgb())
 
 
-@pytest.fixture
-def petals(user):
-    user.choose("positive", "virginica")
-    user.choose("across", "Petal length")
-    user.choose("up", "Petal width")
-    user.choose("scale", "standard")
-    user.type("rate:entry", "2")
-    user.slide(user.workspace.transport.timeline, 0.025)
-    return user
-
-
 def test_points_shading_and_boundary_are_really_painted(user):
     user.press("End")
-    view = user.workspace.views["data"]
+    view = user.view("Data")
     assert colour_at(view.plot, SEPALS[15])[:3].tolist() == [0x00, 0x72, 0xB2]
     assert colour_at(view.plot, SEPALS[50])[:3].tolist() == [0xE0, 0x82, 0x00]
     blue_side, orange_side = colour_at(view.plot, (4.4, 4.2)), colour_at(view.plot, (6.9, 2.1))
@@ -53,16 +43,16 @@ def test_points_shading_and_boundary_are_really_painted(user):
 
 
 def test_the_boundary_is_upright_when_theta_2_is_zero_and_absent_at_zero(user):
-    view = user.workspace.views["data"]
+    view = user.view("Data")
     assert view.boundary.lines == []
-    user.choose("start", "typed")
-    user.type("start:typed", "11 -2 0")
+    user.choose("Start", "typed")
+    user.type("θ =", "11 -2 0")
     assert view.boundary.lines[0][:, 0] == pytest.approx([5.5, 5.5])
 
 
 def test_the_boundary_glides_while_the_numbers_jump(user):
-    user.slide(user.workspace.transport.timeline, 0.02)
-    view, user.patient = user.workspace.views["data"], False
+    user.slide("Timeline", 0.02)
+    view, user.patient = user.view("Data"), False
     user.press("Right")
     assert view.boundary.gliding
     assert user.theta == pytest.approx(user.session.snapshot.theta, abs=5e-5)
@@ -71,7 +61,7 @@ def test_the_boundary_glides_while_the_numbers_jump(user):
 
 
 def test_axes_hold_still_during_a_run(petals):
-    plots = [view.plot for view in petals.workspace.views.values()]
+    plots = [view.plot for view in petals.views.values()]
     before = [plot.corners for plot in plots]
     for keys in ("Home", "Right", "End"):
         petals.press(keys)
@@ -80,11 +70,11 @@ def test_axes_hold_still_during_a_run(petals):
 
 def test_hover_tells_of_a_point_and_marks_it_in_other_views(user):
     user.press("End")
-    view = user.workspace.views["data"]
-    table = user.tab("predictions")
+    view = user.view("Data")
+    table = user.tab("Predictions")
     user.point_at(view.plot, SEPALS[41])
     z = scores(user, SEPALS[41])
-    told = view.points.describe(user.session.hovered).replace("−", "-")
+    told = view.points.describe(user.session.selection.hovered).replace("−", "-")
     assert (
         told
         == f"Row 42: setosa (y = 1)\nz = {z:.4f}    h = {sigmoid(z):.4f}\nPredicted: versicolor"
@@ -94,14 +84,14 @@ def test_hover_tells_of_a_point_and_marks_it_in_other_views(user):
 
 
 def test_a_stochastic_step_lights_up_the_row_that_it_used(user):
-    user.choose("preset", "lab-stochastic")
+    user.choose("Preset", "lab-stochastic")
     user.press("Right")
-    (row,) = user.session.rows_used
+    (row,) = user.session.cursor.rows_used
     assert user.theta == pytest.approx(0.1 * (SETOSA[row] - 0.5) * np.append(1, SEPALS[row]))
 
 
 def test_zoom_pan_and_reset(user):
-    view = user.workspace.views["data"]
+    view = user.view("Data")
     home = view.plot.corners
     user.scroll(view.plot, (5.5, 3), 3)
     zoomed = view.plot.corners
@@ -112,15 +102,15 @@ def test_zoom_pan_and_reset(user):
     assert view.plot.corners == pytest.approx(home) and not view.reset.isVisible()
 
 
-@pytest.mark.parametrize("tab", ["likelihood", "thetas"])
+@pytest.mark.parametrize("tab", ["Likelihood", "θ over time"])
 def test_clicking_a_curve_seeks_there(user, tab):
     view = user.tab(tab)
     user.drag(view.plot, (400, view.plot.corners[:, 1].mean()))
-    assert user.session.cursor == pytest.approx(400, abs=4)
+    assert user.session.cursor.step == pytest.approx(400, abs=4)
 
 
 def test_the_sigmoid_view_puts_each_point_on_its_curve(petals):
-    view, z = petals.tab("sigmoid"), scores(petals, PETALS)
+    view, z = petals.tab("Sigmoid"), scores(petals, PETALS)
     assert view.points.places == pytest.approx(np.column_stack([z, sigmoid(z)]))
     petals.choose(view.kind, True)
     costs = -np.log(np.where(VIRGINICA, sigmoid(z), 1 - sigmoid(z)))
@@ -129,7 +119,7 @@ def test_the_sigmoid_view_puts_each_point_on_its_curve(petals):
 
 
 def test_the_landscapes_rings_lie_at_their_levels(petals):
-    view = petals.workspace.views["landscape"]
+    view = petals.view("Landscape")
     petals.until(lambda: not view.contour_layer.resting and not petals.session.worker.lanes)
     landscape, held = view.contour_layer.contours, petals.session.snapshot.theta[0]
     best = sm.Logit(VIRGINICA, sm.add_constant(PETALS)).fit(disp=0).llf / 100
@@ -143,7 +133,7 @@ def test_the_landscapes_rings_lie_at_their_levels(petals):
 
 
 def test_overlays_are_off_until_asked_for_and_then_right(petals):
-    view = petals.workspace.views["data"]
+    view = petals.view("Data")
     assert view.overlays.shown == []
     plain = view.plot.grab().toImage()
     for title in ("Best", "Plausible", "Probability", "Normal", "Each", "Least"):
@@ -160,25 +150,25 @@ def test_overlays_are_off_until_asked_for_and_then_right(petals):
 
 
 def test_descent_turns_the_signs_and_leaves_theta(petals):
-    step = petals.workspace.cards["side"].views["step"]
+    step = petals.view("This step")
     theta, likelihood, gradient = petals.theta, petals.log_likelihood, cells(step.grid)[1][1:]
     petals.press("Ctrl+J")
     assert (petals.theta, petals.log_likelihood) == (theta, -likelihood)
     assert [parse(g) for g in cells(step.grid)[1][1:]] == [-parse(g) for g in gradient]
-    assert petals.control("optimizer").currentText() == "Batch gradient descent"
+    assert petals.control("Optimizer").currentText() == "Batch gradient descent"
     assert "(h - y)" in step.formula.lines[0]
-    assert petals.workspace.cards["left"].buttons["likelihood"].text() == "Cost"
+    assert petals.look_for("Cost") and not petals.look_for("Likelihood", QPushButton)
 
 
 @pytest.mark.parametrize(
     "optimizer", ["batch", "stochastic", "minibatch", "momentum", "adam", "newton"]
 )
 def test_the_step_on_screen_adds_up(petals, optimizer):
-    petals.choose("optimizer", optimizer)
+    petals.choose("Optimizer", optimizer)
     petals.press("Home")
     for keys in ["Right"] * 3:
         petals.press(keys)
-    panel = petals.workspace.cards["side"].views["step"]
+    panel = petals.view("This step")
     before, *_, direction, _, after = ([parse(c) for c in row[1:]] for row in cells(panel.grid))
     rate = parse(panel.which.text().rpartition("= ")[2])
     assert np.add(before, rate * np.array(direction)) == pytest.approx(after, abs=5e-5)
@@ -186,17 +176,17 @@ def test_the_step_on_screen_adds_up(petals, optimizer):
 
 
 def test_the_walk_goes_from_scores_to_the_update(petals):
-    petals.choose("scale", "none")
-    petals.choose("penalty", "l2")
-    petals.type("rate:entry", "0.05")
-    step = petals.session.cursor
-    petals.click(petals.workspace.cards["side"].views["step"].walk)
-    walk = petals.workspace.views["walk"]
-    assert petals.session.cursor == step - 1 and cells(walk.grid)[0][3] == ""
+    petals.choose("Scaling", "none")
+    petals.choose("Penalty", "l2")
+    petals.type("Learning rate α", "0.05")
+    step = petals.session.cursor.step
+    petals.click(petals.view("This step").walk)
+    walk = petals.view("Walk through")
+    assert petals.session.cursor.step == step - 1 and cells(walk.grid)[0][3] == ""
     z, before = scores(petals, PETALS), petals.session.snapshot.theta
-    for view in ("sigmoid", "sigmoid", "data"):
+    for view in ("Sigmoid", "Sigmoid", "Data"):
         petals.click(walk.next)
-        assert view in petals.workspace.views
+        assert view in petals.views
     *rows, penalty = cells(walk.grid)
     table = np.array([[parse(cell) for cell in row] for row in rows])
     assert table[:, 2:5] == pytest.approx(
@@ -209,11 +199,11 @@ def test_the_walk_goes_from_scores_to_the_update(petals):
     petals.click(walk.next)
     assert petals.session.snapshot.theta == pytest.approx(before + 0.05 * np.array(sums), abs=1e-7)
     petals.click(walk.done)
-    assert "likelihood" in petals.workspace.views and petals.session.cursor == step
+    assert "Likelihood" in petals.views and petals.session.cursor.step == step
 
 
 def test_the_card_explains_separable_iris_and_its_remedy_works(user):
-    card = user.workspace.diagnosis
+    card = user.find("Diagnosis")
     assert card.finding.code == "separable" and "grows for ever" in card.text.text()
     user.click(card.remedy)
     assert user.session.spec.penalty == "l2" and card.finding.code != "separable"
@@ -221,12 +211,12 @@ def test_the_card_explains_separable_iris_and_its_remedy_works(user):
 
 
 def test_the_threshold_moves_boundary_matrix_and_rates_together(petals):
-    view, z = petals.tab("evaluation"), scores(petals, PETALS)
+    view, z = petals.tab("Evaluation"), scores(petals, PETALS)
     petals.slide(view.threshold, 0.8)
     threshold = petals.session.stage.threshold
     predicted = sigmoid(z) >= threshold
     assert 0.78 < threshold < 0.82 and "virginica" in view.caption.text()
-    line = petals.workspace.views["data"].boundary.lines[0]
+    line = petals.view("Data").boundary.lines[0]
     assert sigmoid(scores(petals, line)) == pytest.approx([threshold] * 2)
     assert view.verdict.matrix.tolist() == metrics.confusion_matrix(VIRGINICA, predicted).tolist()
     expected = metrics.precision_recall_fscore_support(VIRGINICA, predicted, average="binary")[:3]
@@ -237,12 +227,13 @@ def test_the_threshold_moves_boundary_matrix_and_rates_together(petals):
     missed = view.cell(1, 0).center() + view.matrix.box.scenePos()
     petals.drag(view.matrix, view.matrix.place_at(missed))
     assert (
-        petals.session.selected.tolist() == np.flatnonzero((VIRGINICA == 1) & ~predicted).tolist()
+        petals.session.selection.points.tolist()
+        == np.flatnonzero((VIRGINICA == 1) & ~predicted).tolist()
     )
 
 
 def test_the_best_fit_table_agrees_with_statsmodels_where_it_is_valid(petals):
-    view = petals.tab("coefficients")
+    view = petals.tab("Best fit")
     fit = sm.Logit(VIRGINICA, sm.add_constant(PETALS)).fit(disp=0)
     _, theta, errors, intervals, odds, p = zip(*cells(view.grid), strict=True)
     assert list(map(parse, theta + errors)) == pytest.approx([*fit.params, *fit.bse], abs=1e-6)
@@ -251,60 +242,60 @@ def test_the_best_fit_table_agrees_with_statsmodels_where_it_is_valid(petals):
     assert list(map(parse, odds[1:] + p)) == pytest.approx(
         [*np.exp(fit.params[1:]), *fit.pvalues], rel=5e-3
     )
-    petals.choose("penalty", "l2")
+    petals.choose("Penalty", "l2")
     assert len(cells(view.grid)[0]) == 2 and "penalty" in view.caption.text()
-    petals.choose("penalty", "none")
-    petals.choose("positive", "setosa")
+    petals.choose("Penalty", "none")
+    petals.choose("y = 1", "setosa")
     assert not view.grid.isVisible() and "separable" in view.unavailable()
 
 
 def test_newton_through_the_window_matches_r(user, samples, reference):
     user.open(samples / "binary.csv")
-    user.pick(user.control("features:categories"), "rank")
-    user.choose("scale", "none")
-    user.choose("optimizer", "newton")
+    user.pick(user.control("As categories"), "rank")
+    user.choose("Scaling", "none")
+    user.choose("Optimizer", "newton")
     user.press("End")
     expected = reference["mle"]["ucla"]
     assert user.session.snapshot.own_theta == pytest.approx(expected["coef"], abs=1e-6)
-    errors = [parse(row[2]) for row in cells(user.tab("coefficients").grid)]
+    errors = [parse(row[2]) for row in cells(user.tab("Best fit").grid)]
     assert errors == pytest.approx(expected["se"], abs=1e-6) and user.status == "converged"
 
 
 def test_the_curved_boundary_of_the_course_exercise(user, samples):
     user.open(samples / "ex2data2.txt")
-    user.choose("degree", 6)
-    user.choose("scale", "none")
-    user.choose("penalty", "l2")
-    user.type("strength:entry", repr(1 / 118))
+    user.choose("Degree", 6)
+    user.choose("Scaling", "none")
+    user.choose("Penalty", "l2")
+    user.type("Strength λ", repr(1 / 118))
     user.press("End")
     assert user.session.snapshot.accuracy == pytest.approx(0.8305, abs=5e-5)
-    (ring,) = user.workspace.views["data"].boundary.lines
+    (ring,) = user.view("Data").boundary.lines
     h = sigmoid(user.session.problem.design(ring) @ user.session.snapshot.theta)
     assert np.abs(h - 0.5).max() < 0.002 and len(ring) > 50
 
 
 def test_l1_shows_exact_zeros_and_the_path_sets_lambda(user):
-    user.choose("data", "breast-cancer")
-    user.click(user.control("features:all"))
-    user.choose("penalty", "l1")
-    user.choose("optimizer", "newton")
-    view = user.tab("path")
+    user.choose("Data set", "breast-cancer")
+    user.click(user.control("All"))
+    user.choose("Penalty", "l1")
+    user.choose("Optimizer", "newton")
+    view = user.tab("λ path")
     user.drag(view.plots[0], (-1, 0))
     assert user.session.spec.strength == pytest.approx(0.1, rel=0.1)
-    user.type("strength:entry", "0.1")
+    user.type("Strength λ", "0.1")
     user.press("End")
     assert np.flatnonzero(user.theta[1:]).tolist() == [7, 20, 21, 27]
     on_path = view.path.thetas[np.abs(view.path.strengths - 0.1).argmin()]
     assert on_path == pytest.approx(user.session.snapshot.theta, abs=1e-7)
-    user.sort_by(user.workspace.parameters.grid, 1)
-    assert cells(user.workspace.parameters.grid)[0][0] == "θ₂₈ Worst concave points"
+    user.sort_by(user.table("Parameters θ"), 1)
+    assert cells(user.table("Parameters θ"))[0][0] == "θ₂₈ Worst concave points"
 
 
 def test_many_features_are_drawn_exactly_or_as_a_labelled_slice(user):
-    user.choose("data", "wine")
-    user.click(user.control("features:all"))
+    user.choose("Data set", "wine")
+    user.click(user.control("All"))
     user.press("Right")
-    view = user.workspace.views["data"]
+    view = user.view("Data")
     across, up = view.points.places.T
     assert np.array_equal(across >= 0, user.session.snapshot.predicted == 1)
     assert view.boundary.lines[0][:, 0] == pytest.approx([0, 0], abs=1e-9)
@@ -316,8 +307,8 @@ def test_many_features_are_drawn_exactly_or_as_a_labelled_slice(user):
 
 
 def test_one_feature_gives_the_s_curve(petals):
-    petals.choose("up", None)
-    view, theta = petals.workspace.views["data"], petals.session.snapshot.own_theta
+    petals.choose("Up", None)
+    view, theta = petals.view("Data"), petals.session.snapshot.own_theta
     (curve,) = view.boundary.model_lines(petals.session.problem, petals.session.snapshot.theta, 0.5)
     assert curve[:, 1] == pytest.approx(sigmoid(theta[0] + theta[1] * curve[:, 0]))
     assert view.points.places[:, 1].tolist() == VIRGINICA.tolist()
@@ -325,26 +316,26 @@ def test_one_feature_gives_the_s_curve(petals):
 
 @pytest.mark.parametrize("model", ["softmax", "ovr"])
 def test_with_many_classes_every_view_works_or_says_why_not(user, model):
-    user.choose("positive", None)
-    user.choose("multiclass", model)
-    user.choose("penalty", "l2")
+    user.choose("y = 1", None)
+    user.choose("Model", model)
+    user.choose("Penalty", "l2")
     user.press("End")
     theta = user.session.snapshot.own_theta
-    for line in user.workspace.views["data"].boundary.lines:
+    for line in user.view("Data").boundary.lines:
         z = np.sort(theta[:, 0] + line @ theta[:, 1:].T)
         assert np.median(z[:, -1] - z[:, -2]) < 1e-6
-    user.choose(user.workspace.parameters.classes, 2)
+    user.choose("Class", 2)
     assert user.theta == pytest.approx(theta[2], abs=5e-5)
-    for name in ("thetas", "path", "predictions", "evaluation", "landscape", "coefficients"):
+    for name in ("θ over time", "λ path", "Predictions", "Evaluation", "Landscape", "Best fit"):
         assert user.tab(name).body.isVisible()
-    assert "many classes" in user.tab("sigmoid").unavailable()
+    assert "many classes" in user.tab("Sigmoid").unavailable()
 
 
 def test_a_sample_is_said_to_be_one_and_the_numbers_use_every_row(user):
-    user.choose("data", "blobs")
-    user.type("recipe:size", "70000")
+    user.choose("Data set", "blobs")
+    user.type("Points", "70000")
     user.press("Right")
-    view, data = user.workspace.views["data"], user.session.problem.data
+    view, data = user.view("Data"), user.session.problem.data
     assert len(view.points.rows) < 5000 and "of the 70,000 rows" in view.caption.text()
     h = sigmoid(scores(user, data.rows.values))
     assert user.log_likelihood == pytest.approx(-metrics.log_loss(data.rows.labels, h), abs=5e-5)
@@ -359,24 +350,21 @@ def test_a_paused_window_has_no_clock_running(user):
 
 def test_in_descent_the_row_that_is_added_to_theta_has_the_sign_of_its_label(petals):
     petals.press("Ctrl+J")
-    rows = {
-        name: [*map(parse, row)]
-        for name, *row in cells(petals.workspace.cards["side"].views["step"].grid)
-    }
+    rows = {name: [*map(parse, row)] for name, *row in cells(petals.view("This step").grid)}
     assert rows["− αg"] == pytest.approx(-2 * np.array(rows["g"]), abs=2e-6)
     assert np.add(rows["before"], rows["− αg"]) == pytest.approx(rows["after"], abs=5e-5)
 
 
 def test_the_race_table_says_which_rows_each_score_is_from(user):
-    user.choose("data", "moons")
-    user.choose("test", 0.3)
+    user.choose("Data set", "moons")
+    user.choose("Test on", 0.3)
     user.press("Ctrl+K")
-    user.choose("optimizer", "newton")
-    user.choose("degree", 4)
+    user.choose("Optimizer", "newton")
+    user.choose("Degree", 4)
     user.press("End")
-    grid = user.workspace.cards["side"].views["race"].grid
+    grid = user.view("Race").grid
     for snapshot, (_, rows, fit, correct, _) in zip(
-        user.session.snapshots, cells(grid), strict=True
+        user.session.cursor.snapshots, cells(grid), strict=True
     ):
         y, h = snapshot.problem.data.rows.labels, expit(snapshot.scores)
         parts = slice(140), slice(140, None)
@@ -389,10 +377,10 @@ def test_the_race_table_says_which_rows_each_score_is_from(user):
 
 def test_repeats_give_the_standard_error_where_the_seed_changes_nothing(user, tmp_path):
     (tmp_path / "t.csv").write_text("x₁,x₂,y\n" + "2,2,1\n" * 30 + "-2,-2,1\n" * 10, "utf-8")
-    user.choose("data", "blobs")
+    user.choose("Data set", "blobs")
     with user.files(tmp_path / "t.csv"):
-        user.choose("test", "open")
-    view = user.tab("repeats")
+        user.choose("Test on", "open")
+    view = user.tab("Repeats")
     user.click(view.start)
     assert view.caption.text() == (
         "All 10 seeds give 75.0%. With 40 test rows, the standard error is 6.8 points."
@@ -400,11 +388,11 @@ def test_repeats_give_the_standard_error_where_the_seed_changes_nothing(user, tm
 
 
 def test_the_star_is_solid_only_where_it_is_the_top_of_the_slice(petals):
-    view = petals.workspace.views["landscape"]
+    view = petals.view("Landscape")
     x = (PETALS - PETALS.mean(axis=0)) / PETALS.std(axis=0)
     best, solid = sm.Logit(VIRGINICA, sm.add_constant(x)).fit(disp=0).params, []
     for error in (0, 0.02, 0.3, 0.8):
-        petals.session.try_theta(best + np.array([error, 1, -1]))
+        petals.session.cursor.try_theta(best + np.array([error, 1, -1]))
         petals.settle()
         top = sm.Logit(VIRGINICA, x, offset=np.full(100, best[0] + error)).fit(disp=0).params
         solid.append("optimum" in view.legend.accessibleName())
@@ -413,14 +401,17 @@ def test_the_star_is_solid_only_where_it_is_the_top_of_the_slice(petals):
 
 
 def test_a_typed_point_goes_with_its_data_or_when_it_is_removed(user):
-    user.choose("data", "blobs")
-    view = user.tab("predictions")
-    for remove in (lambda: user.choose("data", "moons"), lambda: user.click(view.buttons["clear"])):
+    user.choose("Data set", "blobs")
+    view = user.tab("Predictions")
+    for remove in (
+        lambda: user.choose("Data set", "moons"),
+        lambda: user.click(view.buttons["clear"]),
+    ):
         user.click(view.buttons["new"])
-        assert "new" in user.workspace.views["data"].legend.accessibleName()
+        assert "new" in user.view("Data").legend.accessibleName()
         remove()
-        assert user.session.new_rows is None
-        assert "new" not in user.workspace.views["data"].legend.accessibleName()
+        assert user.session.selection.new_rows is None
+        assert "new" not in user.view("Data").legend.accessibleName()
 
 
 def test_a_lesson_whose_formula_cannot_be_typeset_opens_and_says_so(user, tmp_path):

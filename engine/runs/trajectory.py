@@ -1,0 +1,209 @@
+"""A trajectory: anything that gives θ step by step, with its curves and the way it ends.
+
+Playback, races and exports need no more than this, so they serve a run of our own and a recording
+of someone else's alike.
+"""
+
+from abc import ABC, abstractmethod
+from collections import deque
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, fields
+from time import perf_counter
+from typing import Literal, NamedTuple, Self
+
+import numpy as np
+
+from logitscope.engine.base.arrays import Floats, Indices
+from logitscope.engine.base.jobs import Job
+from logitscope.engine.optim.history import History
+from logitscope.engine.optim.training import Step
+from logitscope.engine.runs.problem import Problem
+
+Status = Literal["converged", "step_limit", "separable", "diverged"]
+
+NEAR = 1e-4  # a gap to the optimum that no plot can show
+HUGE = 1e100
+_CONVERGED = 1e-6  # as Optimum.distance measures it
+_SETTLED = 1e-9  # where a run that stops on convergence stops
+_BURST = 0.001  # seconds of work between chances to pause
+
+
+class Epochs(NamedTuple):
+    """How steps add up to passes over the data."""
+
+    rows: int
+    batch_size: int
+
+    @property
+    def steps(self) -> int:
+        """In one epoch. Its last batch takes the rows that are left."""
+        return -(-self.rows // self.batch_size)
+
+    def at(self, steps: Floats | Indices | int) -> Floats:
+        whole, rest = np.divmod(steps, self.steps)
+        return np.asarray(whole + rest * self.batch_size / self.rows)
+
+    def steps_in(self, epochs: float) -> int:
+        """The most steps that fit in so many epochs."""
+        whole, rest = divmod(epochs + 1e-9, 1)
+        return int(whole) * self.steps + int(rest * self.rows / self.batch_size)
+
+
+@dataclass(frozen=True, eq=False)
+class Trace:
+    """Full-data figures at every early step, and at steps ever further apart after that."""
+
+    steps: Indices
+    thetas: Floats
+    log_likelihoods: Floats
+    values: Floats  # ℓ less the penalty
+    test_log_likelihoods: Floats
+
+    def then(self, later: "Trace", count: int) -> "Trace":
+        pairs = ((getattr(self, part.name), getattr(later, part.name)) for part in fields(self))
+        return Trace(*(np.concatenate([old, new[:count]]) for old, new in pairs))
+
+
+class Trajectory(ABC):
+    """Step 0 is ready at once, and `computing` brings the rest. The optimum may come later."""
+
+    full_batch = True  # every step sees all the rows
+    stops_at_optimum = False
+    wobbles = False  # it can pass near the optimum and leave again
+
+    def __init__(
+        self,
+        problem: Problem,
+        start: Floats,
+        steps_after: Callable[[Step], Iterator[Step]],
+        epochs: Epochs,
+    ) -> None:
+        self.problem, self.epochs = problem, epochs
+        self.history = History(Step.at(start), steps_after)
+        self.trace = self._measure([self.history[0]])
+        self.status: Status | None = None  # None until it has ended
+        self.first_slope = float(np.linalg.norm(problem.objective.steepest_ascent(start))) or 1.0
+        self._to_trace: deque[int] | None = None
+        self._passed: list[Step] = []  # steps to trace that training has reached
+
+    @property
+    @abstractmethod
+    def limit(self) -> int:
+        """The most steps that it will take."""
+
+    @property
+    def length(self) -> int:
+        """The last step that is ready to be shown."""
+        return int(self.trace.steps[-1])
+
+    @property
+    def span(self) -> int:
+        """The last step that there will be, as far as is known."""
+        return self.length if self.status else self.limit
+
+    @property
+    def gaps(self) -> Floats:
+        """How far below the best possible value each traced step is; ∞ while that is unknown."""
+        optimum = self.problem.optimum
+        return (optimum.value if optimum else np.inf) - self.trace.values
+
+    def computing(self) -> Job[Self]:
+        """Go to the end, in bursts short enough for a window to stay smooth."""
+        if self.stops_at_optimum:
+            yield from self.problem.searching()
+        limit, burst, traced, ended = self.limit, 1, perf_counter(), self.status is not None
+        while not ended:
+            began = perf_counter()
+            self._advance(min(self.history.length + burst, limit))
+            burst = 2 * burst if perf_counter() - began < _BURST else max(burst * 3 // 4, 1)
+            if perf_counter() - traced > 3 * _BURST or self.history.length == limit:
+                ended, traced = self._extend_trace() or self.length == limit, perf_counter()
+            if not ended:
+                yield None
+        if self.status is None:
+            yield from self.problem.searching()
+            self.status = self._verdict()
+        return self
+
+    def steps_to_near(self) -> int | None:
+        """The traced step from which it stays within NEAR of the best possible value."""
+        far = np.flatnonzero(self.gaps >= NEAR)
+        steps = self.trace.steps[far[-1] + 1 if len(far) else 0 :]
+        unsure = self.wobbles and self.status != "converged"
+        by_luck = unsure and len(steps) and steps[0] > 0.9 * self.length
+        return int(steps[0]) if len(steps) and not by_luck else None
+
+    def ends_worse(self) -> bool:
+        """Than it began."""
+        return bool(self.trace.values[-1] < self.trace.values[0] - 1e-9)
+
+    def _steps_to_trace(self) -> deque[int]:
+        """The gaps between them are odd, so that a zigzag cannot hide there."""
+        cost = len(self.problem.X) * self.problem.objective.penalised.size
+        detail = min(max(1_000_000 // max(cost, 1), 10), 250)
+        steps, last, limit = deque[int](), 0, self.limit
+        while last < limit:
+            # On small data they stay close enough for a flat-out cursor to move in every frame.
+            gap = min(last // detail, 1000 + last // 5000) if detail == 250 else last // detail
+            steps.append(last := min(last + (gap | 1), limit))
+        return steps
+
+    def _advance(self, to: int) -> None:
+        if self._to_trace is None:
+            self._to_trace = self._steps_to_trace()
+        while self._to_trace and self._to_trace[0] <= to:
+            self.history.extend(number := self._to_trace.popleft())
+            self._passed.append(self.history[number])
+        self.history.extend(to)
+
+    def _measure(self, steps: list[Step]) -> Trace:
+        problem = self.problem
+        thetas = np.array([step.theta for step in steps])
+        with np.errstate(all="ignore"):
+            likelihoods = problem.objective.log_likelihood(thetas)
+            values = likelihoods - problem.objective.penalty(thetas)
+            tested = problem.test_objective.log_likelihood(thetas)
+        return Trace(np.array([step.number for step in steps]), thetas, likelihoods, values, tested)
+
+    def _extend_trace(self) -> bool:
+        """Trace the steps that training has passed. True if it ends early, at one of them."""
+        steps, self._passed = self._passed, []
+        if not steps:
+            return False
+        new, optimum = self._measure(steps), self.problem.optimum
+        finite = np.abs(new.thetas).reshape(len(steps), -1).max(axis=1) < HUGE
+        count = len(steps) if finite.all() else int(finite.argmin())
+        if self.stops_at_optimum and optimum and count:
+            at_top = optimum.reached(new.thetas[:count], new.values[:count], _SETTLED)
+            if at_top.any():
+                self.trace = self.trace.then(new, int(at_top.argmax()) + 1)
+                return True
+        self.trace = self.trace.then(new, count)
+        if count < len(steps):
+            self.status = "diverged"
+        return count < len(steps)
+
+    def _verdict(self) -> Status:
+        trace, optimum = self.trace, self.problem.optimum
+        if self.ends_worse():
+            return "diverged"
+        if optimum and optimum.separation:
+            return "separable"
+        at_top = optimum and optimum.reached(trace.thetas[-1:], trace.values[-1:], _CONVERGED)[0]
+        return "converged" if at_top else "step_limit"
+
+
+class Recording(Trajectory):
+    """θ at each step, as some other program worked it out, in the data's own units."""
+
+    def __init__(self, problem: Problem, thetas: Floats, name: str) -> None:
+        self.name, self._thetas = name, problem.scaling.rescale(thetas)
+        rows = max(problem.data.trained, 1)
+        super().__init__(problem, self._thetas[0], self._steps_after, Epochs(rows, rows))
+
+    @property
+    def limit(self) -> int:
+        return len(self._thetas) - 1
+
+    def _steps_after(self, step: Step) -> Iterator[Step]:
+        return (Step.at(self._thetas[k], k) for k in range(step.number + 1, len(self._thetas)))

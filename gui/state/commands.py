@@ -1,0 +1,47 @@
+"""Commands that change more than one part of the session."""
+
+from dataclasses import replace
+
+from logitscope.engine.analysis.races import race
+from logitscope.engine.base.jobs import job_of
+from logitscope.engine.dataset.spec import Spec
+from logitscope.engine.documents.scene import MAX_KEPT_RUNS
+from logitscope.gui.base.language import tr
+from logitscope.gui.state.documents import Arrival
+from logitscope.gui.state.session import Session
+
+
+def continue_from_here(session: Session) -> None:
+    """A new run that starts at the θ on show."""
+    theta = session.snapshot.own_theta.ravel().tolist()
+    order = "shuffle" if session.spec.order == "online" else session.spec.order
+    session.documents.change(None, 0, start="typed", typed=theta, order=order)
+    session.playback.play_when_ready()
+
+
+def keep_run(session: Session) -> None:
+    """To compare with. The controls go on with a copy."""
+    document = session.documents.current
+    if len(document.pins) >= MAX_KEPT_RUNS:
+        session.messages.say(
+            tr("Up to {count} runs can be kept. Remove one first.", count=MAX_KEPT_RUNS)
+        )
+        return
+    pins = (*document.pins, document.spec)
+    session.documents.replace(replace(document, pins=pins, pinned_by_hand=True))
+    session.display.change(side="race")
+
+
+def start_race(session: Session, name: str) -> None:
+    document = session.documents.current
+
+    def start(specs: list[Spec]) -> None:
+        if document is session.documents.current:
+            shown = {"side": "race", "left": "likelihood", "lower": "left", "align": "epochs"}
+            stage = session.stage.but(**shown, gap=True, log_steps=name == "scaling" or None)
+            racing = replace(document, spec=specs[0], pins=tuple(specs[1:]))
+            session.documents.replace(racing, None, Arrival(0, stage))
+
+    if not session.runs.pending:
+        problem = session.runs.comparison.runs[0].problem
+        session.worker.start("race", job_of(race, name, problem, document.spec), start)

@@ -1,0 +1,156 @@
+"""Turning the current document into runs, off the GUI thread.
+
+Invariants:
+
+1. `comparison` holds the runs of one document, `shown`. They are replaced all together.
+2. `pending` is true just while `shown` is not the current document. That ends in one of three
+   ways: its runs arrive, a newer request supersedes it, or the documents roll back to `shown`.
+   So the controls never disagree with the pictures for good.
+3. The runs of an earlier request never replace those of a later one.
+"""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from logitscope.engine.analysis.diagnosis import Finding, diagnose
+from logitscope.engine.base.jobs import Job, finish
+from logitscope.engine.runs.comparison import Comparison, runs_for
+from logitscope.engine.runs.run import Run
+from logitscope.gui.base.worker import Worker
+from logitscope.gui.state.display import Display
+from logitscope.gui.state.document import Document, UndoHistory
+from logitscope.gui.state.documents import Arrival, Documents
+from logitscope.gui.state.messages import Messages
+
+Result = tuple[Comparison, list[Finding]]
+
+_LANE = "runs"
+_PATIENCE = 80  # ms that a drag waits for one picture before it asks for the next
+
+
+def _training(document: Document, known: tuple[Run, ...], step: int, align: str) -> Job[Result]:
+    """Yields the result so far, once it can be shown at that step."""
+    runs = yield from runs_for(document.source, (document.spec, *document.pins), known)
+    comparison = Comparison(runs)
+    for can_be_shown in comparison.computing(step, align):
+        yield (comparison, diagnose(runs[0])) if can_be_shown else None
+    return comparison, diagnose(runs[0])
+
+
+class RunController(QObject):
+    arrived = Signal(bool, object)  # whether the runs are new ones, and the step to go to or None
+    data_replaced = Signal()  # the user has gone on to another table
+    changed = Signal()  # `pending` or `slow`
+
+    def __init__(
+        self, documents: Documents, display: Display, messages: Messages, worker: Worker
+    ) -> None:
+        super().__init__(documents)
+        self._documents, self._display = documents, display
+        self._messages, self._worker = messages, worker
+        self._shown = self._started = documents.history
+        self._arrival: Arrival | None = None
+        self._refusable: UndoHistory | None = None  # the request that `_arrival` came with
+        self._step = 0
+        self._result = finish(_training(documents.current, (), 0, display.stage.align))
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE)
+        self._patience.timeout.connect(self._stop_waiting)
+        documents.requested.connect(self._request)
+
+    @property
+    def comparison(self) -> Comparison:
+        return self._result[0]
+
+    @property
+    def findings(self) -> list[Finding]:
+        """About the first run."""
+        return self._result[1]
+
+    @property
+    def shown(self) -> Document:
+        return self._shown.now
+
+    @property
+    def pending(self) -> bool:
+        return self._shown is not self._documents.history
+
+    @property
+    def slow(self) -> bool:
+        """Has it been pending for long enough to be worth a word?"""
+        return self.pending and not self._patience.isActive()
+
+    @property
+    def training(self) -> bool:
+        """Are the runs on show still growing?"""
+        return self._worker.busy(_LANE) and not self.comparison.finished
+
+    def aim_at(self, step: int) -> None:
+        """New runs are shown as soon as they reach the cursor's step."""
+        earlier, self._step = step < self._step, step
+        if earlier and self.slow and not self._arrival:
+            self._start()
+
+    def cancel(self) -> None:
+        """Back to the document on show."""
+        was_pending = self.pending
+        self._worker.cancel(_LANE)
+        self._patience.stop()
+        self._arrival = None
+        self._documents.roll_back(self._shown)
+        self._started = self._documents.history
+        if self._documents.current is self.shown:
+            self._shown = self._started
+        if was_pending and (self.pending or not self.comparison.finished):
+            self._start()
+        self.changed.emit()
+
+    def close(self) -> None:
+        self._patience.stop()
+
+    def _request(self, arrival: Arrival | None) -> None:
+        history = self._documents.history
+        if arrival:
+            self._arrival, self._refusable = arrival, history
+        if history.gesture is None or not self._patience.isActive():
+            self._start()
+
+    def _start(self) -> None:
+        history = self._started = self._documents.history
+        arrival = self._arrival or Arrival(self._step)
+        align = (arrival.stage or self._display.stage).align
+        known = tuple(run for run in self.comparison.runs if isinstance(run, Run))
+        job, show = _training(history.now, known, arrival.step, align), partial(self._show, history)
+        self._worker.start(_LANE, job, done=show, progress=show, failed=self._refuse)
+        self._patience.start()
+
+    def _stop_waiting(self) -> None:
+        self._catch_up()
+        if self.slow:
+            self.changed.emit()
+
+    def _catch_up(self) -> None:
+        self._patience.stop()
+        if self._started is not self._documents.history:
+            self._start()
+
+    def _show(self, history: UndoHistory, result: Result) -> None:
+        before, now, display = self.shown, history.now, self._display
+        are_new = result[0].runs != self.comparison.runs
+        if now.plotted != before.plotted:
+            display.prepare(display.stage.but(zoom=None, slice=None, parameters=None))
+        arrival = self._arrival if history is self._documents.history else None
+        if arrival:
+            self._arrival = None
+            display.prepare(arrival.stage or display.stage)
+        self._shown, self._result = history, result
+        self._catch_up()
+        if arrival and now.source.table is not before.source.table:
+            self.data_replaced.emit()
+        self.arrived.emit(are_new, arrival.step if arrival else None)
+
+    def _refuse(self, error: Exception) -> None:
+        is_own = self._refusable is self._documents.history
+        refused = self._arrival.refused if self._arrival and is_own else None
+        (refused or self._messages.report)(error)
+        self.cancel()

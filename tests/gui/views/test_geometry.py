@@ -1,0 +1,79 @@
+"""Reverse an arrow or swap two labels, and a test here fails."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
+from scipy.special import expit
+from sklearn.datasets import load_iris
+
+from logitscope.engine.base.formatting import parse
+from logitscope.gui.base.theme import Theme
+from logitscope.gui.widgets.canvas import Canvas
+from tests.gui.drawn import drawn
+
+IRIS = load_iris()
+X, Y = IRIS.data[50:, 2:], (IRIS.target[50:] == 2) * 1.0
+STANDARD = (X - X.mean(axis=0)) / X.std(axis=0)
+
+
+def unit(vector):
+    return np.ravel(vector) / np.linalg.norm(vector)
+
+
+def h_at(user, places):
+    theta = user.session.snapshot.own_theta
+    return expit(theta[0] + np.asarray(places) @ theta[1:])
+
+
+def overlaid(user, title):
+    user.pick(user.button("Overlays"), title)
+    return drawn(user.view("Data").plot)
+
+
+def test_an_arrow_s_head_is_at_its_end(qapp):
+    image = QImage(100, 40, QImage.Format.Format_Grayscale8)
+    image.fill(255)
+    with QPainter(image) as painter:
+        theme = Theme()
+        canvas = Canvas(painter, theme, QRectF(image.rect()), lambda places: places)
+        canvas.arrows([(10, 20)], [(90, 20)], theme.pen("text"), head=12)
+    ink = (np.frombuffer(bytes(image.constBits()), np.uint8).reshape(40, 100) < 200).sum(axis=0)
+    assert ink[80] > ink[20] > 0
+
+
+@pytest.mark.parametrize("descent", [False, True])
+def test_the_landscape_s_arrow_is_the_way_that_theta_moves(petals, descent):
+    if descent:
+        petals.press("Ctrl+J")
+    (arrow,) = drawn(petals.view("Landscape").plot)["arrows"]
+    gradient = (Y - h_at(petals, X)) @ STANDARD
+    assert np.ravel(arrow.starts) == pytest.approx(petals.session.snapshot.theta[1:])
+    assert unit(arrow.ends - arrow.starts) == pytest.approx(unit(gradient))
+
+
+def test_each_pull_is_the_row_s_error_times_its_x_to_one_scale(petals):
+    (arrows,) = overlaid(petals, "Each")["arrows"]
+    pulls = (Y - h_at(petals, X))[:, None] * (X - X.mean(axis=0))
+    assert unit(arrows.ends - arrows.starts) == pytest.approx(unit(pulls))
+
+
+def test_the_normal_stands_on_the_boundary_and_points_to_y_1(petals):
+    (arrow,) = overlaid(petals, "Normal")["arrows"]
+    assert h_at(petals, arrow.starts) == pytest.approx(0.5)
+    assert unit(arrow.ends - arrow.starts) == pytest.approx(
+        unit(petals.session.snapshot.own_theta[1:])
+    )
+
+
+def test_each_probability_contour_s_label_is_h_there(petals):
+    labels = overlaid(petals, "Probability")["text"]
+    assert len(labels) == 4
+    for each in labels:
+        assert h_at(petals, each.place) == pytest.approx(parse(each.text))
+
+
+def test_the_rings_are_round_the_wrong_points_and_no_others(petals):
+    markers = drawn(petals.view("Data").plot)["markers"]
+    (rings,) = (each for each in markers if each.edge == "bad")
+    assert rings.places.tolist() == X[(h_at(petals, X) > 0.5) != Y].tolist()
