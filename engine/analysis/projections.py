@@ -1,4 +1,4 @@
-"""Projections of a problem on to a plane: where each row goes, and what the model says at each place."""
+"""Projections on to a plane: where each row goes, and what the model says at each place."""
 
 from collections.abc import Callable
 
@@ -61,7 +61,7 @@ class FeaturePlane:
 
 
 class CurvePlane(FeaturePlane):
-    """One feature across and probability up. Of many classes, each row is on its own class's curve."""
+    """One feature across and probability up. Of many classes, a row is on its class's curve."""
 
     upright = True
 

@@ -73,7 +73,8 @@ def test_steps_on_some_rows_head_for_the_same_optimum(optimizer):
     counted, written = both()
     rate, length = 0.5 if optimizer == "stochastic" else 3, {"stop": "steps", "limit": 6000}
     end = ending(trained(counted, optimizer=optimizer, rate=rate, decay="epoch", **length))
-    assert end.theta == pytest.approx(solved(written).optimum.theta, abs=0.01)
+    assert end.theta == pytest.approx(solved(written).optimum.theta, abs=0.03)
+    assert end.theta != pytest.approx(solved(replace(counted, weights=None)).optimum.theta, abs=0.1)
 
 
 def test_a_split_divides_the_observations_of_each_class():

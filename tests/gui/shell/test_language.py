@@ -139,8 +139,9 @@ class Reader:
 
     def read_tabs(self):
         for name in self.user.tab_names():
-            self.user.tab(name)
-            self.read()
+            if name in self.user.tab_names():  # one that no longer applies goes once it is left
+                self.user.tab(name)
+                self.read()
 
     def read_dialog(self, dialog=None):
         dialog = dialog or next(d for d in self.user.window.findChildren(QDialog) if d.isVisible())
