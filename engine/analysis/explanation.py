@@ -103,7 +103,7 @@ def _printed(
     values: dict[str, float], run: Run, before: Step, after: Step, sign: int
 ) -> list[str] | None:
     """The fewest digits with which a calculator's answer rounds to the printed result."""
-    symbol, rate = run.rule.symbol, parse(shown_rate(after.rate))
+    symbol, rate = run.rule.symbol, parse(shown_rate(float(after.rate)))
     move = move_symbol(run.rule, sign)
     for input_decimals, result_decimals in _PRECISIONS:
         texts = {name: number(value, input_decimals) for name, value in values.items()}

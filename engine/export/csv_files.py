@@ -54,7 +54,9 @@ def write_history(path: Path, run: Trajectory) -> Job[None]:
             epochs = run.epochs.at(np.array([step.number for step in steps]))
             likelihoods = [objective.log_likelihood(thetas) for objective in objectives]
             own = problem.scaling.unscale(thetas).reshape(len(steps), -1)
-            figures = np.column_stack([epochs, [s.rate for s in steps], *likelihoods, own])
+            figures = np.column_stack(
+                [epochs, np.array([s.rate for s in steps]), *likelihoods, own]
+            )
             yield from ([s.number, *row] for s, row in zip(steps, figures.tolist(), strict=True))
 
     yield from _write_csv(path, header, lines(), length + 1, every=at_a_time)

@@ -44,5 +44,5 @@ def curvature(z: Floats, y: Floats) -> Floats:
 
 def gradient(slopes: Floats, X: Floats) -> Floats:
     """∂ℓ/∂θ = Σ (y − h) x, by the chain rule: ∂z/∂θ = x."""
-    g: Floats = np.dot(slopes, X)
+    g: Floats = X.T.dot(slopes.T).T
     return g

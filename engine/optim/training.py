@@ -34,7 +34,7 @@ class Step:
     theta: Floats
     gradient: Floats
     direction: Floats
-    rate: float
+    rate: Floats | float
     memory: Memory
     shrinkage: Floats | None = None  # under an L1 penalty
 

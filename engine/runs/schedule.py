@@ -56,7 +56,9 @@ class Schedule:
                 return np.asarray(self.rate / (1 + epoch + i) + MLIA_FLOOR)
         return np.full(len(updates), self.rate)
 
-    def rates(self, start: int) -> Iterator[float]:
+    def rates(self, start: int) -> Iterator[Floats | float]:
+        if self.spec.decay == "none":
+            return repeat(np.array(self.rate))  # NumPy multiplies by an array sooner than a float
         blocks = (np.arange(first, first + _AHEAD) for first in count(start, _AHEAD))
         return chain.from_iterable(self.rates_of(block).tolist() for block in blocks)
 
@@ -78,7 +80,8 @@ class Schedule:
     def batch(self, update: int) -> Batch:
         objective = self.objective
         if self.whole:
-            return objective.X, objective.y, *self._factors(slice(None), self.m)
+            each, of_penalty = self._factors(slice(None), self.m)
+            return objective.X, objective.y, np.asarray(each), of_penalty
         rows = self.rows(update)
         return objective.X[rows], objective.y[..., rows], *self._factors(rows, len(rows))
 

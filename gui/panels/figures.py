@@ -131,7 +131,7 @@ class Figures(QWidget):
             step=step.number,
             epoch=f"{epoch:,.{0 if run.full_batch else 2}f}",
         )
-        rate = step.rate if step.number else next(run.schedule.rates(0))
+        rate = float(step.rate if step.number else next(run.schedule.rates(0)))
         penalty = (
             tr(CHOICES["penalty"]["none"])
             if spec.penalty == "none"

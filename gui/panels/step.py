@@ -101,7 +101,7 @@ class StepPanel(QWidget):
             "From step {before:,} to {k:,}, with α = {rate}",
             before=update,
             k=update + 1,
-            rate=shown_rate(after.rate),
+            rate=shown_rate(float(after.rate)),
         )
         self.which.setText(which)
 
