@@ -131,6 +131,11 @@ def frames() -> Iterator[Row]:
     yield row("Processor used when paused", "cores", own["idle"], 1, 0.005, "at most")
 
 
+def pictures() -> Iterator[Row]:
+    for name, rate in ours("window", "pictures").items():
+        yield row(f"Frames of a full-window picture: {name}", "a second", rate, 60, 1, "times more")
+
+
 def features() -> Iterator[Row]:
     small, *_, large = sizes = [ours("features", rows) for rows in SIZES]
     for name in (key.removesuffix(" takes") for key in small if key.endswith(" takes")):
@@ -163,7 +168,9 @@ def _line(result: Row) -> str:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (launch, fits, training, frames, features)}
+    groups = {
+        group.__name__: group for group in (launch, fits, training, frames, pictures, features)
+    }
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__)
     parser.add_argument("--json", action="store_true", help="print one list of objects")
     parser.add_argument("--only", choices=groups, action="append", help="run just this group")

@@ -43,7 +43,7 @@ def features(rows: int, folder: Path, bench: Bench) -> dict[str, float]:
     context.prompts.file_to_save = lambda title, name: folder / name
 
     def view(name: str) -> object:
-        return workspace.views[name]
+        return workspace.plots.views[name]
 
     look, change, scene = session.display.change, session.documents.change, folder / "a.logitscope"
     actions: dict[str, Callable[[], object]] = {
@@ -73,7 +73,7 @@ def features(rows: int, folder: Path, bench: Bench) -> dict[str, float]:
         ),
         "open scene": lambda: context.opener.open(scene),
         "PNG": lambda: context.exporter.png(workspace),
-        "GIF": lambda: context.exporter.gif([*workspace.views.values()]),
+        "GIF": lambda: context.exporter.gif([*workspace.plots.views.values()]),
         "history CSV": context.exporter.history,
         "race": lambda: start_race(session, "rates"),
         "polynomial": lambda: session.documents.open(

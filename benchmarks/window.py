@@ -18,10 +18,11 @@ from logitscope.engine.documents.scene import Scene
 from logitscope.gui.shell.app import collect_garbage
 from logitscope.gui.shell.window import Window
 from logitscope.gui.state.document import Origin
+from logitscope.gui.widgets.plot import Plot
 
 
 class Bench(QObject):
-    """A window at its usual size, and a count of the times its data view is painted."""
+    """A window at its usual size, and a count of the times one view is painted."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -31,15 +32,19 @@ class Bench(QObject):
         self.window.resize(1440, 880)
         self.window.show()
         self.paints = 0
-        self.window.workspace.views["data"].plot.viewport().installEventFilter(self)
+        self.watch("data")
         self.rest()
         gc.freeze()
         self._collector = QTimer(self, interval=2000)
         self._collector.timeout.connect(collect_garbage)
         self._collector.start()
 
+    def watch(self, view: str) -> None:
+        self._watched = self.window.workspace.plots.views[view].findChild(Plot).viewport()
+        self._watched.installEventFilter(self)
+
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        self.paints += event.type() == QEvent.Type.Paint
+        self.paints += event.type() == QEvent.Type.Paint and watched is self._watched
         return False
 
     def wait(self, seconds: float) -> None:
@@ -125,6 +130,24 @@ def frames(bench: Bench) -> dict[str, float]:
     return figures
 
 
+def pictures(bench: Bench) -> dict[str, float]:
+    """Frames a second with each picture filling the window, on 200 rows."""
+    usual = bench.scene(200, step=10, stop="steps", limit=1000, rate=0.05)
+    views = "surface", "hill", "lift", "product", "gradient", "neuron", "odds", "losses"
+    cases = {view: (view, {}) for view in (*views, "landscape", "sigmoid")}
+    cases |= {"lift": ("lift", {"lift": "squares"}), "curved surface": ("surface", {"degree": 3})}
+    figures = {}
+    for name, (view, settings) in cases.items():
+        stage = usual.view.showing(view, "main").but(enlarged=True)
+        bench.show(Scene(usual.source, usual.spec.but(**settings), step=10, view=stage))
+        bench.session.selection.select(np.array([0]))
+        bench.wait(1.2)  # for the camera to arrive
+        bench.rest()
+        bench.watch(view)
+        figures[name] = bench.play(100, 2)[1]
+    return figures
+
+
 def seeking(bench: Bench) -> dict[str, float]:
     before = megabytes("VmRSS")
     bench.show(bench.scene(100, optimizer="stochastic", stop="steps", limit=10_000_000))
@@ -156,4 +179,4 @@ def run(part: Callable[[Bench], dict[str, float]]) -> None:
 
 
 if __name__ == "__main__":
-    run({"frames": frames, "seeking": seeking, "fits": fits}[sys.argv[1]])
+    run({"frames": frames, "pictures": pictures, "seeking": seeking, "fits": fits}[sys.argv[1]])

@@ -79,6 +79,7 @@ def _parser() -> argparse.ArgumentParser:
     penalties(
         "--l2", metavar="λ", type=_within(float, 0, 1e12), help="the strength of an L2 penalty"
     )
+    add("--loss", choices=["logistic", "squared", "hinge", "perceptron"], help="default: logistic")
     add("--optimizer", choices=OPTIMIZERS)
     add("--multiclass", choices=["softmax", "ovr"])
     add(
@@ -166,7 +167,7 @@ def _save(options: argparse.Namespace, scene: Scene) -> None:
 
 def _overridden(spec: Spec, table: Table, options: argparse.Namespace) -> Spec:
     changes: dict[str, Any] = dict(PRESETS.get(options.preset, {}))
-    plain = "positive negative missing scale degree optimizer multiclass rate seed"
+    plain = "positive negative missing scale degree loss optimizer multiclass rate seed"
     changes |= {name: value for name in plain.split() if (value := vars(options)[name]) is not None}
     if options.features is not None:
         changes["features"] = _columns(table, options.features)
@@ -208,6 +209,8 @@ def _summary(run: Run, snapshot: Snapshot) -> dict[str, Any]:
         "classes": data.classes,
         "terms": run.problem.names,
         "theta": snapshot.own_theta.tolist(),
+        "loss": run.spec.loss,
+        "mean_loss": 0.0 - snapshot.fit,
         "log_likelihood": snapshot.log_likelihood,
         "accuracy": snapshot.accuracy,
         "baseline_accuracy": data.baselines[0],
@@ -220,7 +223,8 @@ def _summary(run: Run, snapshot: Snapshot) -> dict[str, Any]:
 def _report(run: Run, snapshot: Snapshot) -> str:
     spec, data = run.spec, run.problem.data
     binary = run.problem.binary
-    classes = "y = 1: {1}; y = 0: {0}".format(*data.classes) if binary else spec.multiclass
+    many = "ovr" if run.problem.is_rival else spec.multiclass
+    classes = "y = 1: {1}; y = 0: {0}".format(*data.classes) if binary else many
     penalty = "none" if spec.penalty == "none" else f"{spec.penalty.upper()}, λ = {spec.strength:g}"
     rate = f"{run.schedule.rate:g}" + ("" if spec.decay == "none" else f", decaying ({spec.decay})")
     facts = {
@@ -228,9 +232,12 @@ def _report(run: Run, snapshot: Snapshot) -> str:
         "rows": f"{data.trained:,} ({data.dropped:,} dropped, {data.filled:,} values filled)",
         "settings": f"{spec.optimizer}, α = {rate}; scaling {spec.scale}; penalty {penalty}",
         "status": f"{run.status} after {run.length:,} steps",
-        "log-likelihood": f"{snapshot.log_likelihood:.6f}",
-        "accuracy": f"{snapshot.accuracy:.2%} (majority class {data.baselines[0]:.2%})",
     }
+    if run.problem.is_rival:
+        facts[f"{spec.loss} loss"] = f"{0.0 - snapshot.fit:.6f}"
+    if (likelihood := snapshot.log_likelihood) is not None:
+        facts["log-likelihood"] = f"{likelihood:.6f}"
+    facts["accuracy"] = f"{snapshot.accuracy:.2%} (majority class {data.baselines[0]:.2%})"
     if snapshot.test_accuracy is not None:
         facts["test accuracy"] = (
             f"{snapshot.test_accuracy:.2%} of {data.tested:,} rows "

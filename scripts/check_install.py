@@ -28,7 +28,7 @@ for language, word in (("en", "likelihood"), ("zh_CN", "似然")):
     application.processEvents()
     while window.session.worker.lanes:
         application.processEvents()
-    assert word in window.workspace.figures.title.text() and window.workspace.settings.page
+    assert word in window.workspace.numbers.figures.title.text() and window.workspace.settings.page
 assert window.close()
 """
 

@@ -40,7 +40,7 @@ def main() -> None:
     window.resize(1280, 720)
     rest(window)
     window.context.prompts.file_to_save = lambda title, name: IMAGES / "learning.gif"
-    window.context.exporter.gif([*window.workspace.views.values()])
+    window.context.exporter.gif([*window.workspace.plots.views.values()])
     rest(window)
     window.close()
 

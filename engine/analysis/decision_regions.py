@@ -41,7 +41,7 @@ class DecisionRegions:
 
     def leads(self, problem: Problem, scores: Floats) -> tuple[Indices, Floats]:
         """The likeliest class at each grid point, and by how much probability it leads."""
-        h = problem.model.probability(scores)
+        h = problem.model.output(scores)
         if problem.binary:
             return (h >= 0.5).astype(np.intp), np.abs(2 * h - 1)
         best, second = _top_two(h)

@@ -29,12 +29,39 @@ class Finding:
     changes: dict[str, Any] = field(default_factory=dict)  # to the spec
 
 
+_RIVALS = {
+    "squared": (
+        Message("Squared error gives up on bad mistakes."),
+        Message(
+            "A row that is wrong and sure hardly pulls at all, so a run can stall on a plateau "
+            "far from any good fit."
+        ),
+    ),
+    "hinge": (
+        Message("The hinge gives no probabilities."),
+        Message(
+            "A row pulls with full force until its margin reaches 1, and then not at all. The "
+            "score says which side, but not how likely."
+        ),
+    ),
+    "perceptron": (
+        Message("The perceptron heeds only its mistakes."),
+        Message(
+            "It stops at the first boundary that gets every row right, however narrowly. If "
+            "there is none it does not settle. It gives no probabilities."
+        ),
+    ),
+}
+
+
 def diagnose(run: Run) -> list[Finding]:
     """All that holds, the most pressing first. An unfinished run is judged on its data alone."""
     if not run.problem.data.trained:
         return []
     if empty := list(_empty_class(run)):
         return empty
+    if run.problem.is_rival:
+        return list(_rival(run))
     if run.status is None or run.schedule.online is not None:
         return [*_no_optimum(run), *_separable(run), *_collinear(run)]
     too_large = list(_rate_too_large(run))
@@ -78,6 +105,14 @@ def _empty_class(run: Run) -> Iterator[Finding]:
                 name=data.classes[int(counts.argmin())],
             ),
         )
+
+
+def _rival(run: Run) -> Iterator[Finding]:
+    """The other findings measure a run against the optimum, which is not known here."""
+    if run.status == "diverged":
+        yield from _rate_too_large(run)
+    title, text = _RIVALS[run.spec.loss]
+    yield Finding("rival", title, text, Message("Use the likelihood"), {"loss": "logistic"})
 
 
 def _separable(run: Run) -> Iterator[Finding]:
@@ -220,7 +255,7 @@ def _overfitting(run: Run) -> Iterator[Finding]:
     if problem.data.observations(problem.data.test) < 5 or problem.optimum is None:
         return
     best, guess = problem.optimum.theta, np.zeros_like(last)
-    tested = problem.test_objective.log_likelihood
+    tested = problem.test_objective.fit
     if _overfits(run, last):
         yield Finding(
             "overfitting",
@@ -246,12 +281,12 @@ def _overfitting(run: Run) -> Iterator[Finding]:
 def _overfits(run: Run, theta: Floats) -> bool:
     """Does θ fit the training rows better, and the test rows worse, than the run's best step?"""
     problem, trace = run.problem, run.trace
-    test, peak = problem.test_objective, trace.test_log_likelihoods.argmax()
+    test, peak = problem.test_objective, trace.test_fits.argmax()
     each = problem.model.row_values(scores(theta, test.X), test.y)
-    trained = float(problem.objective.log_likelihood(theta))
+    trained = float(problem.objective.fit(theta))
     tested = np.average(each, weights=test.weights)
-    slipped, blind = trace.test_log_likelihoods[peak] - tested, run.blind_value
-    if slipped <= 0.1 or trained <= max(trace.log_likelihoods[peak], blind):
+    slipped, blind = trace.test_fits[peak] - tested, run.blind_value
+    if slipped <= 0.1 or trained <= max(trace.fits[peak], blind):
         return False
     # In units of `slipped`, since the squares could overflow.
     variance = np.average(((each - tested) / slipped) ** 2, weights=test.weights)
@@ -278,7 +313,7 @@ def _weak_fit(run: Run) -> Iterator[Finding]:
     )
     guess = null_log_likelihood(problem)
     p = likelihood_ratio_p(problem, guess, 1)
-    facts = {"best": number(best.log_likelihood), "guess": number(guess), "accuracy": shown}
+    facts = {"best": number(best.fit), "guess": number(guess), "accuracy": shown}
     remedy = (Message("Let the boundary curve"), {"degree": 2}) if _curve_helps(problem) else ()
     if p < 0.05:
         yield Finding(
@@ -307,7 +342,7 @@ def _weak_fit(run: Run) -> Iterator[Finding]:
 def _curve_helps(problem: Problem) -> bool:
     """Is degree 2 clearly likelier? It is remembered, since dragging α asks again and again."""
     size, straight = problem.objective.penalised.size, problem.optimum
-    if not straight or problem.spec.degree > 1 or size > 12 or len(problem.X) * size > 100_000:
+    if not straight or not problem.is_linear or size > 12 or len(problem.X) * size > 100_000:
         return False
     try:
         curved = finish(build_problem(problem.source, problem.spec.but(degree=2), (problem,)))
@@ -322,7 +357,7 @@ def _no_optimum(run: Run) -> Iterator[Finding]:
     if run.problem.optimum or not run.problem.searched:
         return
     remedy = _add_penalty(run)
-    if spec.degree > 1 and not (spec.centre and spec.intercept):
+    if not run.problem.is_linear and not (spec.centre and spec.intercept):
         remedy = (
             Message("Centre the features, with an intercept"),
             {"centre": True, "intercept": True},

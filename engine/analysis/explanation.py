@@ -14,6 +14,12 @@ from logitscope.engine.runs.run import Run
 
 Line = tuple[str, list[str]]  # a symbol, and its value for each parameter asked for
 _RESULT = "θ ←"
+_PULLS = {  # of one row, in ascent and in descent
+    "logistic": (r"(y - h)\, x", r"(h - y)\, x"),
+    "squared": (r"(y - h)\, h (1 - h)\, x", r"(h - y)\, h (1 - h)\, x"),
+    "hinge": (r"[Sz < 1]\, S\, x", r"[Sz < 1]\, (-S)\, x"),
+    "perceptron": (r"[Sz \leq 0]\, S\, x", r"[Sz \leq 0]\, (-S)\, x"),
+}
 _PRECISIONS = (
     (6, 4),
     (6, 5),
@@ -40,14 +46,20 @@ def formulas(run: Run, descent: bool) -> list[str]:
     count = "m" if run.full_batch else "b"
     total = r"\sum " if summed else rf"\frac{{1}}{{{count}}} \sum "
     gradient = "g = " + ("" if one_row else total)
-    gradient += "(h - y)\\, x" if descent else "(y - h)\\, x"
+    gradient += _PULLS[run.spec.loss][descent]
     times = count if summed and not one_row else ""
     if objective.l2:
         gradient += rf" {opposite} {times}\lambda w"
     update = rf"\theta {sign} \alpha\, {run.rule.symbol}"
     if _shrinks(run):
         update = rf"\mathrm{{shrink}}({update},\ c)"
-    return [gradient, *run.rule.tex(objective, descent, times), rf"\theta \leftarrow {update}"]
+    sides = [] if objective.model.has_probability else ["S = 2y - 1"]  # Adam has a small s
+    return [
+        *sides,
+        gradient,
+        *run.rule.tex(objective, descent, times),
+        rf"\theta \leftarrow {update}",
+    ]
 
 
 def worked_step(
@@ -127,6 +139,7 @@ class RowWorkings:
     """What each row adds to the gradient of one update."""
 
     rows: Indices
+    theta: Floats
     z: Floats
     h: Floats
     y: Floats
@@ -147,6 +160,7 @@ def row_workings(run: Run, update: int) -> RowWorkings:
     z, model = scores(theta, X), objective.model
     return RowWorkings(
         rows=run.schedule.rows(update),
+        theta=theta,
         z=z,
         h=model.probability(z),
         y=y,

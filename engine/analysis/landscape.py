@@ -1,6 +1,6 @@
 """Contours of the objective over two parameters.
 
-The objective is concave, so a ray from a high point crosses each lower level just once. Contours
+ℓ is concave, so a ray from a high point crosses each lower level just once. Its contours
 are found along such rays. They come out as nested rings however narrow the valley is, where a
 square grid would break the ridge into islands that look like local optima.
 """
@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from contourpy import FillType, contour_generator
 
 from logitscope.engine.base.arrays import Floats
 from logitscope.engine.base.jobs import Job
@@ -24,12 +25,15 @@ _STENCIL = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1)], dtype=floa
 
 Pair = tuple[int, int]  # positions in the flattened θ
 Values = Callable[[Floats], Floats]
+Levels = Callable[[float, float], Floats]  # rising, from the highest and lowest values in sight
+Rings = tuple[list[tuple[float, Floats]], float, float]
 
 
 @dataclass(frozen=True, eq=False)
 class Contours:
     held: Floats  # the θ that the slice passes through
-    widest_gap: float  # below the best possible value
+    best: float  # the best possible value or, if that is unknown, the slice's highest
+    widest_gap: float  # below it
     rings: list[tuple[float, Floats]]  # each gap with its outline, widest first
 
 
@@ -40,7 +44,7 @@ class Landscape:
         self.problem = problem
 
     @cached_property
-    def _values(self) -> Values:
+    def values(self) -> Values:
         objective = self.problem.objective
         if len(objective.X) <= MAX_ROWS:
             return objective.value
@@ -57,42 +61,70 @@ class Landscape:
         size = box[1] - box[0]
 
         def value_at(points: Floats) -> Floats:
-            """Points are given as shares of the box, from 0 to 1."""
             thetas = np.tile(held.ravel(), (len(points), 1))
             thetas[:, pair] = box[0] + points * size
-            return self._values(thetas.reshape(-1, *held.shape))
+            return self.values(thetas.reshape(-1, *held.shape))
+
+        def halving(highest: float, lowest: float) -> Floats:
+            best = self.problem.optimum.value if self.problem.optimum else highest
+            least, widest = best - highest, max(best - lowest, 1e-12)
+            gaps = 2.0 ** (np.floor(np.log2(widest)) - np.arange(_LEVELS))
+            if np.count_nonzero(gaps > least) < 4:  # a slice that is all far from the top
+                gaps = least + (widest - least) / 2.0 ** np.arange(1, 7)
+            return np.asarray(best - gaps[gaps > least])
 
         start = np.clip((held.ravel()[[*pair]] - box[0]) / size, 0, 1)
+        rings, highest, lowest = yield from self.rings(value_at, start, halving, fine)
+        best = self.problem.optimum.value if self.problem.optimum else highest
+        outlines = [(best - level, box[0] + ring * size) for level, ring in rings]
+        return Contours(held, best, max(best - lowest, 1e-12), outlines)
+
+    def rings(self, value_at: Values, start: Floats, choose: Levels, fine: bool) -> Job[Rings]:
+        """In the unit square, lowest first. With them come the highest and lowest values there."""
+        if self.problem.is_rival:
+            return (yield from _rings_on_a_grid(value_at, choose, 64 if fine else 32))
         centre, curvature = yield from _high_point(value_at, start)
         rays = _rays(centre, curvature, 64 if fine else 32)
 
-        optimum = self.problem.optimum
-        best = optimum.value if optimum else float(value_at(centre[None])[0])
-
-        def gaps_at(shares: Floats) -> Job[Floats]:
-            """The gaps at these shares of each ray."""
-            gaps = np.empty_like(shares)
+        def drops_at(shares: Floats) -> Job[Floats]:
+            """Minus the values at these shares of each ray."""
+            drops = np.empty_like(shares)
             for at, share in enumerate(shares.T):
-                gaps[:, at] = best - value_at(centre + share[:, None] * rays)
+                drops[:, at] = -value_at(centre + share[:, None] * rays)
                 yield None
-            return gaps
+            return drops
 
         shares = np.tile(np.linspace(0, 1, 16 if fine else 12) ** 2.5, (len(rays), 1))
-        gaps = yield from gaps_at(shares)
-        widest = max(float(gaps.max()), 1e-12)
-        levels = 2.0 ** (np.floor(np.log2(widest)) - np.arange(_LEVELS))
-        levels = levels[levels > gaps[0, 0]]
-        if len(levels) < 4:  # a slice that is all far from the top: use levels of its own
-            levels = gaps[0, 0] + (widest - gaps[0, 0]) / 2.0 ** np.arange(1, 7)
-        reach = _crossings(levels, shares, gaps)
+        drops = yield from drops_at(shares)
+        highest, lowest = -float(drops[0, 0]), -float(drops.max())
+        levels = np.minimum(choose(highest, lowest), highest)
+        reach = _crossings(-levels, shares, drops)
         if fine:  # measure again just where the rings seem to be
-            shares, gaps = (
-                np.hstack([shares, reach]),
-                np.hstack([gaps, (yield from gaps_at(reach))]),
-            )
-            reach = _crossings(levels, shares, gaps)
-        outlines = box[0] + (centre + reach.T[:, :, None] * rays) * size
-        return Contours(held, widest, list(zip(levels.tolist(), outlines, strict=True)))
+            again = yield from drops_at(reach)
+            reach = _crossings(-levels, np.hstack([shares, reach]), np.hstack([drops, again]))
+        outlines = centre + reach.T[:, :, None] * rays
+        return list(zip(levels.tolist(), outlines, strict=True)), highest, lowest
+
+
+def _rings_on_a_grid(value_at: Values, choose: Levels, count: int) -> Job[Rings]:
+    """Rays would hide a rival loss's plateaus and second tops. A level may have several rings."""
+    ticks, rows = np.linspace(0, 1, count), []
+    for y in ticks:
+        rows.append(value_at(np.column_stack([ticks, np.full(count, y)])))
+        yield None
+    highest, lowest = float(np.max(rows)), float(np.min(rows))
+    generator = contour_generator(ticks, ticks, rows, fill_type=FillType.OuterOffset)
+    levels = choose(highest, lowest).tolist()
+    filled = ((level, generator.filled(level, np.inf)[0]) for level in levels)
+    return [(level, np.asarray(ring)) for level, rings in filled for ring in rings], highest, lowest
+
+
+def most_moved(paths: list[Floats], usual: Pair) -> Pair:
+    """The two columns that these paths travel furthest in. A close call goes to the usual two."""
+    travelled = sum(np.abs(np.diff(path, axis=0)).sum(axis=0) for path in paths) + np.zeros(1)
+    travelled[[*usual]] = 1.25 * travelled[[*usual]] + 1e-12
+    first, second = sorted(np.argsort(-travelled, kind="stable")[:2].tolist())
+    return usual if {first, second} == {*usual} else (first, second)
 
 
 def _crossings(levels: Floats, shares: Floats, gaps: Floats) -> Floats:

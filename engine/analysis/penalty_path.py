@@ -33,7 +33,5 @@ def penalty_path(problem: Problem, penalty: str) -> Job[PenaltyPath]:
             break
         thetas.append(optimum.theta)
     stack = np.array(thetas)[1:]
-    tested = problem.test_objective.log_likelihood(stack)
-    return PenaltyPath(
-        STRENGTHS[: len(stack)], stack, problem.objective.log_likelihood(stack), tested
-    )
+    tested = problem.test_objective.fit(stack)
+    return PenaltyPath(STRENGTHS[: len(stack)], stack, problem.objective.fit(stack), tested)

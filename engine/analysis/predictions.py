@@ -21,7 +21,7 @@ class Predictions:
     numbers: Indices  # each row's place in its table, from 0
     values: Floats
     z: Floats
-    probability: Floats
+    probability: Floats | None  # None for a loss that gives none
     predicted: Indices
     actual: Indices | None
 
@@ -29,9 +29,9 @@ class Predictions:
     def of(cls, snapshot: Snapshot, new: "NewRows | None" = None) -> "Predictions":
         problem, rows = snapshot.problem, snapshot.problem.data.rows
         z = snapshot.scores if new is None else scores(snapshot.theta, problem.design(new.values))
-        h, predicted = problem.model.probability(z), problem.model.predict(z, snapshot.threshold)
-        if not problem.binary:
-            z, h = z.max(axis=0), h.max(axis=0)
+        model, predicted = problem.model, problem.model.predict(z, snapshot.threshold)
+        h = np.atleast_2d(model.probability(z)).max(axis=0) if model.has_probability else None
+        z = np.atleast_2d(z).max(axis=0)
         if new is None:
             return cls(snapshot, rows.numbers, rows.values, z, h, predicted, rows.labels)
         return cls(snapshot, new.numbers, new.values, z, h, predicted, None)

@@ -52,7 +52,7 @@ class FeaturePlane:
         designs: dict[tuple[object, ...], Floats] = {}
 
         def scores_of(problem: Problem, theta: Floats) -> Floats:
-            key = problem.spec.degree, problem.spec.intercept, problem.origins.tobytes()
+            key = *problem.names, problem.origins.tobytes()
             if key not in designs:
                 designs[key] = expand(values, problem.terms, problem.origins)
             return np.asarray(scores(problem.scaling.unscale(theta), designs[key]))
@@ -72,14 +72,14 @@ class CurvePlane(FeaturePlane):
     def places(self, problem: Problem, z: Floats, rows: Indices) -> Floats:
         labels = self.data.rows.labels[rows]
         if self.moves:
-            h = problem.model.probability(z[:, rows])
+            h = problem.model.output(z[:, rows])
             return np.column_stack(
                 [self.data.rows.values[rows, 0], h[labels, np.arange(len(rows))]]
             )
         return np.column_stack([self.data.rows.values[rows, 0], labels])
 
     def new_places(self, problem: Problem, theta: Floats, values: Floats) -> Floats:
-        h = problem.model.probability(scores(theta, problem.design(values)))
+        h = problem.model.output(scores(theta, problem.design(values)))
         return np.column_stack([values[:, 0], np.atleast_2d(h).max(axis=0)])
 
 
@@ -121,6 +121,18 @@ class ScorePlane(FeaturePlane):
 
 
 Plane = FeaturePlane
+
+
+def plane_for(problem: Problem, chosen: tuple[int, int] | None = None) -> Plane:
+    """The exact picture for this model, unless two of many features are chosen for a slice."""
+    many = len(problem.data.names)
+    if many == 1:
+        return CurvePlane(problem.data)
+    if many > 2 and chosen and max(chosen) < many and chosen[0] != chosen[1]:
+        return FeaturePlane(problem.data, *chosen)
+    if many > 2 and problem.binary:
+        return ScorePlane(problem)
+    return FeaturePlane(problem.data, *problem.data.first_axes)
 
 
 def least_squares(problem: Problem) -> Floats:

@@ -4,10 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from logitscope.engine.base.jobs import Job
 from logitscope.engine.base.messages import translatable
 from logitscope.engine.dataset.spec import DataSpec, Spec
+from logitscope.engine.model.design import Scaling
 from logitscope.engine.optim.rules import OPTIMIZERS
-from logitscope.engine.runs.problem import Problem
+from logitscope.engine.runs.problem import Problem, build_problem
 from logitscope.engine.runs.run import Run
 
 RACES = {
@@ -15,56 +17,89 @@ RACES = {
     "noise": translatable("Batch, stochastic and decaying"),
     "scaling": translatable("Raw against standardised"),
     "optimizers": translatable("All optimizers"),
+    "losses": translatable("Four losses"),
 }
 
 
-def race(name: str, problem: Problem, spec: Spec) -> list[Spec]:
+def race(name: str, problem: Problem, spec: Spec) -> Job[list[Spec]]:
     """The entrants of a ready-made race on this problem. The first takes the controls."""
     plain = spec.but(
-        optimizer="batch", rate=None, decay="none", gradient="mean", order="shuffle", knobs=()
+        loss="logistic",
+        scale="standard",
+        optimizer="batch",
+        rate=None,
+        decay="none",
+        gradient="mean",
+        order="shuffle",
+        knobs=(),
     )
+    if name == "losses":
+        plain = plain.but(stop="steps", limit=300)
+        return [plain.but(loss=loss) for loss in ("logistic", "squared", "hinge", "perceptron")]
+    problem = yield from _solved(problem, plain)
     if name == "scaling":
         work = problem.data.trained * problem.objective.penalised.size
         crawl = min(max(200_000_000 // (work or 1), 500), 400_000)  # a few seconds' worth
+        if problem.separation:  # with no top to stop at, whoever had more steps would win
+            crawl = min(crawl, 10_000)
         return [
-            plain.but(scale="standard", stop="convergence"),
+            plain.but(stop="steps", limit=crawl)
+            if problem.separation
+            else plain.but(stop="convergence"),
             plain.but(scale="none", stop="steps", limit=crawl),
             plain.but(scale="none", stop="convergence", optimizer="newton"),
         ]
 
-    # The other races need even scales and an optimum, or they would show something else.
-    plain = plain.but(scale="standard")
+    # The other races need an optimum, or they would show something else.
     if problem.separation:
         plain = plain.but(penalty="l2", strength=0.01)
+        problem = yield from _solved(problem, plain)
+    safe, (flattest, steepest) = 1 / problem.objective.smoothness, _curvatures(problem)
     epochs = max(300_000 // max(problem.data.trained, 1), 3)
     entrants: list[dict[str, Any]]
     match name:
-        case "rates":
+        case "rates":  # above α = 2 / steepest, θ cannot rest at the top
             plain = plain.but(stop="steps", limit=300)
-            safe, unstable = _bounds_on_rate(problem)
-            entrants = [{}, {"rate": _rounded(safe / 10)}, {"rate": _rounded(3 * unstable)}]
+            entrants = [{}, {"rate": _rounded(safe / 10)}, {"rate": _rounded(6 / steepest)}]
         case "noise":
             plain = plain.but(stop="epochs", limit=min(epochs, 30))
-            bold = _rounded(_bounds_on_rate(problem)[1] / 40)  # noisy, yet quick when it decays
+            bold = _rounded(max(0.05 / steepest, 0.375 * safe))  # noisy, yet quick when it decays
             stochastic = {"optimizer": "stochastic", "rate": bold}
             entrants = [{}, stochastic, stochastic | {"decay": "epoch"}]
         case _:
             plain = plain.but(stop="epochs", limit=min(epochs, 100))
-            entrants = [{"optimizer": optimizer} for optimizer in OPTIMIZERS]
+            # Critical damping. With a larger β it rings, and can lose to plain ascent.
+            beta = min(round((1 - np.sqrt(safe * flattest)) ** 2, 2), 0.9)
+            entrants = [
+                {
+                    "optimizer": optimizer,
+                    "knobs": [("beta", float(beta))] * (optimizer == "momentum"),
+                }
+                for optimizer in OPTIMIZERS
+            ]
     return [plain.but(**changes) for changes in entrants]
 
 
-def _bounds_on_rate(problem: Problem) -> tuple[float, float]:
-    """On standardised terms: a safe α, and about the α above which θ cannot rest at the top."""
-    objective = problem.objective
-    hessian_root = problem.optimum.hessian_root if problem.optimum else np.empty(0)
-    steepest = (
-        objective.model.loss.max_curvature * np.linalg.eigvalsh(objective.standard_moments)[-1]
-    )
-    safe = 1 / float(steepest + objective.l2 or 1.0)
-    return safe, 2 / float(
-        np.linalg.norm(hessian_root, 2)
-    ) ** 2 if hessian_root.any() else 15 * safe
+def has_even_scales(problem: Problem) -> bool:
+    """Are the raw terms so like standardised ones that a race between them is a draw?"""
+    raw = problem.scaling.centre + problem.scaling.spread * problem.objective.X[:10_000]
+    scaled = Scaling.standard(raw, problem.spec.intercept).apply(raw)
+    return len(raw) > 0 and bool(np.linalg.cond(raw) < 2 * np.linalg.cond(scaled))
+
+
+def _solved(known: Problem, spec: Spec) -> Job[Problem]:
+    problem = yield from build_problem(known.source, spec, (known,))
+    yield from problem.searching()
+    return problem
+
+
+def _curvatures(problem: Problem) -> tuple[float, float]:
+    """The least and the greatest at the optimum, or a guess at them if there is none."""
+    root = problem.optimum.hessian_root if problem.optimum else np.empty(0)
+    if not root.any():
+        return 0.0, problem.objective.smoothness / 7.5
+    curvatures = np.linalg.svd(root, compute_uv=False) ** 2
+    return float(curvatures[curvatures > 1e-9 * curvatures[0]][-1]), float(curvatures[0])
 
 
 def _rounded(rate: float) -> float:
@@ -89,7 +124,8 @@ def _in_force(run: Run) -> dict[str, Any]:
     spec, rows = run.spec, run.optimizer.rows
     idle = {
         "strength": spec.penalty == "none",
-        "multiclass": run.problem.binary,
+        "multiclass": run.problem.binary or run.problem.is_rival,
+        "lift": spec.degree > 1 or not run.problem.data.is_plane,
         "order": rows == "all",
         "batch_size": rows != "some",
         "typed": spec.start != "typed",
@@ -99,4 +135,9 @@ def _in_force(run: Run) -> dict[str, Any]:
     }
     settings = spec.settings(name for name in spec.part(Spec) if name not in spec.part(DataSpec))
     settings["rate"] = run.schedule.rate
+    settings["knobs"] = tuple(
+        (each.symbol, run.hyperparameters[name])
+        for name, each in run.rule.hyperparameters.items()
+        if run.hyperparameters[name] != each.default
+    )
     return {name: value for name, value in settings.items() if not idle.get(name)}

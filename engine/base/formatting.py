@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from math import floor, isfinite, log10
+from math import ceil, floor, isfinite, log10
 
 
 def number(value: float, decimals: int = 4) -> str:
@@ -61,3 +61,14 @@ def parse_list(text: str) -> list[float]:
 
 def subscript(index: int) -> str:
     return str(index).translate(str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉"))
+
+
+def round_spacing(least: float, multiples: tuple[int, ...] = (1, 2, 5, 10)) -> float:
+    unit = 10.0 ** floor(log10(least))
+    return next(unit * times for times in multiples if unit * times >= least)
+
+
+def round_values(low: float, high: float, most: float) -> list[float]:
+    """Evenly spaced, for ticks."""
+    spacing = round_spacing((high - low) / max(most, 2))
+    return [k * spacing for k in range(ceil(low / spacing), floor(high / spacing + 1e-9) + 1)]

@@ -1,7 +1,9 @@
 """TeX to SVG."""
 
 import threading
+from collections.abc import Iterator
 from functools import lru_cache, partial
+from typing import Any, NamedTuple
 
 from logitscope.engine.base.isolation import Stopped, isolated
 from logitscope.engine.base.jobs import Job
@@ -11,12 +13,21 @@ FONT_SIZE = 30
 _one_at_a_time = threading.Lock()
 
 
-def typeset(lines: list[str], colour: str) -> list[bytes]:
-    """An SVG for each line, or nothing for one that is not valid TeX."""
+class Symbol(NamedTuple):
+    text: str
+    box: tuple[float, float, float, float]  # left, top, width and height, in the SVG's units
+
+
+class Typeset(NamedTuple):
+    svg: bytes = b""  # nothing, for a line that is not valid TeX
+    symbols: tuple[Symbol, ...] = ()
+
+
+def typeset(lines: list[str], colour: str) -> list[Typeset]:
     return [_svg(line, colour) for line in lines]
 
 
-def typeset_untrusted(lines: list[str], colour: str) -> Job[list[bytes]]:
+def typeset_untrusted(lines: list[str], colour: str) -> Job[list[Typeset]]:
     """For formulas from a file: each level of nesting doubles the typesetter's time."""
     try:
         return (yield from isolated(partial(typeset, lines, colour), 200_000_000, seconds=1.5))
@@ -28,12 +39,27 @@ def typeset_untrusted(lines: list[str], colour: str) -> Job[list[bytes]]:
 
 
 @lru_cache(maxsize=256)
-def _svg(tex: str, colour: str) -> bytes:
+def _svg(tex: str, colour: str) -> Typeset:
     with _one_at_a_time:
         import ziamath
 
         ziamath.config.svg2 = False  # Qt reads SVG 1 only
         try:
-            return str(ziamath.Latex(tex, size=FONT_SIZE, color=colour, inline=True).svg()).encode()
+            formula = ziamath.Latex(tex, size=FONT_SIZE, color=colour, inline=True)
+            return Typeset(str(formula.svg()).encode(), tuple(_symbols(formula.node, 0, 0)))
         except Exception:  # the parser has no one kind of error
-            return b""
+            return Typeset()
+
+
+def _symbols(node: Any, x: float, y: float) -> Iterator[Symbol]:
+    """The letters, words and operators in ziamath's layout. A row of upright letters is a word."""
+    children = getattr(node, "nodes", [])
+    letters = [getattr(child, "string", "") for child in children]
+    is_word = len(letters) > 2 and all(letter.isascii() and letter.isalpha() for letter in letters)
+    is_word = is_word and not any(child.style.mathvariant.italic for child in children)
+    if text := "".join(letters) if is_word else getattr(node, "string", "").strip():
+        left, right, bottom, top = node.bbox
+        yield Symbol(text, (x + left, y - top, right - left, top - bottom))
+        return
+    for child, (across, down) in zip(children, getattr(node, "nodexy", []), strict=False):
+        yield from _symbols(child, x + across, y + down)

@@ -74,7 +74,9 @@ class ProblemSpec(DataSpec, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     scale: Literal["none", "standard"] = "standard"
     intercept: bool = True
     degree: Annotated[int, Meta(ge=1, le=MAX_DEGREE)] = 1
+    lift: Literal["none", "squares", "product"] = "none"  # one more term, for two features
     centre: bool = True  # far-off features, before their products
+    loss: Literal["logistic", "squared", "hinge", "perceptron"] = "logistic"
     multiclass: Literal["softmax", "ovr"] = "softmax"
     penalty: Literal["none", "l1", "l2"] = "none"
     strength: Annotated[float, Meta(ge=0, le=1e12)] = 0.01  # λ
@@ -101,6 +103,7 @@ class Spec(ProblemSpec, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 
 _PLAIN = {
+    "loss": "logistic",
     "scale": "none",
     "penalty": "none",
     "intercept": True,

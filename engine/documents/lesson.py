@@ -10,8 +10,9 @@ from logitscope.engine.base.jobs import Job
 from logitscope.engine.base.messages import InputError, listed
 from logitscope.engine.dataset.defaults import bundled_spec, default_spec
 from logitscope.engine.dataset.spec import PRESETS, Source, checked
-from logitscope.engine.documents.scene import MAX_KEPT_RUNS, Index, Scene, blank_scene
+from logitscope.engine.documents.scene import MAX_KEPT_RUNS, Scene, blank_scene
 from logitscope.engine.documents.scene_file import SUFFIX, open_scene
+from logitscope.engine.documents.stage import Control, Index, Text
 from logitscope.engine.runs.problem import Problem, build_problem
 from logitscope.engine.runs.run import Run
 from logitscope.engine.tables.sources.bundled import BUNDLED, bundled_table
@@ -22,14 +23,6 @@ FORMAT = 1
 MAX_BYTES = 1_000_000
 BUNDLED_LESSONS = FOLDER / "lessons"
 _END = 2**53  # a cursor stops at the end of its run
-
-Text = str | Annotated[dict[str, str], Meta(min_length=1)]  # or one for each language
-Control = Literal[
-    "data", "recipe", "target", "positive", "negative", "multiclass", "rows", "missing", "test",
-    "split_seed", "across", "up", "features", "scale", "degree", "intercept", "preset",
-    "optimizer", "rate", "start", "stop", "decay", "gradient", "order", "batch_size", "knobs",
-    "penalty", "strength", "seed", "compare", "tool", "overlays", "walk", "diagnosis", "wording",
-]  # fmt: skip
 
 
 class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):

@@ -11,7 +11,8 @@ from logitscope.engine.base.arrays import Floats
 from logitscope.engine.base.files import replacing
 from logitscope.engine.base.messages import InputError
 from logitscope.engine.dataset.spec import Source, Spec
-from logitscope.engine.documents.scene import MAX_KEPT_RUNS, Index, Scene, Stage
+from logitscope.engine.documents.scene import MAX_KEPT_RUNS, Scene
+from logitscope.engine.documents.stage import Index, Stage
 from logitscope.engine.documents.withholding import Extras, shareable
 from logitscope.engine.tables.layout import MAX_COLUMNS
 from logitscope.engine.tables.table import Column, Role, Table

@@ -61,6 +61,8 @@ def shareable(scene: Scene, extras: Extras) -> Scene:
     cut = _cut_down(source, names, hidden[: len(table)], in_use)
     pins = tuple(pin.on_data_of(spec) for pin in scene.pins)
     stage = scene.view.but(tool="look") if scene.view.tool == "delete" else scene.view
+    gone = np.flatnonzero(hidden) + 1  # a label may say who a row is
+    stage = stage.but(pointers=[each for each in stage.pointers if each.row not in gone.tolist()])
     if possible_extras(scene).deleted_rows and not extras.deleted_rows:
         stage = stage.but(zoom=None)  # axes that were fitted to a deleted row give its values away
     return Scene(Source(cut, test), spec, pins, scene.step, stage)

@@ -22,12 +22,15 @@ def write_predictions(path: Path, predictions: Predictions, order: Indices) -> J
     problem = predictions.snapshot.problem
     data, actual = problem.data, predictions.actual
     chance = f"P({data.classes[1]})" if problem.binary else "P(predicted)"
-    header = ["row", *data.names, "z", chance, "predicted"]
+    figures = {"z": predictions.z}
+    if predictions.probability is not None:
+        figures[chance] = predictions.probability
+    header = ["row", *data.names, *figures, "predicted"]
 
     def line(at: int) -> list[object]:
         predicted = predictions.predicted[at]
         cells = [int(predictions.numbers[at]) + 1, *predictions.values[at].tolist()]
-        cells += [float(predictions.z[at]), float(predictions.probability[at]), names[predicted]]
+        cells += [*(float(each[at]) for each in figures.values()), names[predicted]]
         if actual is not None:
             verdict = "right" if predicted == actual[at] else "wrong"
             cells += [names[actual[at]], verdict, "train" if at < data.trained else "test"]
@@ -42,8 +45,8 @@ def write_history(path: Path, run: Trajectory) -> Job[None]:
     """Every step computed so far, with θ in the data's own units."""
     problem, length = run.problem, run.length
     classes = [""] if problem.binary else [f" [{name}]" for name in problem.data.classes]
-    header = ["step", "epoch", "rate", "log_likelihood"]
-    header += ["test_log_likelihood"] * bool(problem.data.tested)
+    sign, fit = (-1, f"{problem.spec.loss}_loss") if problem.is_rival else (1, "log_likelihood")
+    header = ["step", "epoch", "rate", fit, *[f"test_{fit}"] * bool(problem.data.tested)]
     header += [f"theta {name}{of}" for of in classes for name in problem.names]
     objectives = [problem.objective, problem.test_objective][: 1 + bool(problem.data.tested)]
     at_a_time = 1 + 50_000 // (1 + len(problem.X))  # each step's ℓ takes all the rows
@@ -52,11 +55,9 @@ def write_history(path: Path, run: Trajectory) -> Job[None]:
         for steps in run.history.in_blocks(length, min(4 * at_a_time, 256)):
             thetas = np.array([step.theta for step in steps])
             epochs = run.epochs.at(np.array([step.number for step in steps]))
-            likelihoods = [objective.log_likelihood(thetas) for objective in objectives]
+            fits = [sign * objective.fit(thetas) for objective in objectives]
             own = problem.scaling.unscale(thetas).reshape(len(steps), -1)
-            figures = np.column_stack(
-                [epochs, np.array([s.rate for s in steps]), *likelihoods, own]
-            )
+            figures = np.column_stack([epochs, np.array([s.rate for s in steps]), *fits, own])
             yield from ([s.number, *row] for s, row in zip(steps, figures.tolist(), strict=True))
 
     yield from _write_csv(path, header, lines(), length + 1, every=at_a_time)

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from textwrap import fill, indent
 
@@ -10,6 +10,8 @@ import numpy as np
 
 from logitscope.engine.base.arrays import Floats
 from logitscope.engine.base.files import replacing
+from logitscope.engine.model.design import SumOfSquares
+from logitscope.engine.model.logistic import sigmoid
 from logitscope.engine.model.models import Softmax
 from logitscope.engine.optim import newton
 from logitscope.engine.runs.run import Run
@@ -91,20 +93,35 @@ def save_rows(path: Path, run: Run) -> None:
 
 def python_script(run: Run, rows_file: str | None = None) -> str:
     """Users' names enter only as `repr` writes them, so they stay text."""
-    opening = f'"""Logistic regression, trained as in LogitScope. {run.optimizer.title}."""'
-    model = _SOFTMAX if isinstance(run.problem.model, Softmax) else _SIGMOID
+    subject = f"The {run.spec.loss} loss" if run.problem.is_rival else "Logistic regression"
+    opening = f'"""{subject}, trained as in LogitScope. {run.optimizer.title}."""'
     parts = (
         [opening.replace("’", "'")],
         ["import numpy as np"],
         _data(run, rows_file),
         _terms(run),
-        [model],
+        _model(run),
         _newton(run),
         _settings(run),
         _loop(run),
         _ending(run),
     )
     return "\n\n".join(filter(None, map("\n".join, parts))) + "\n"
+
+
+def _source(function: Callable[..., object]) -> str:
+    return re.sub(r"(:| ->) Floats", "", inspect.getsource(function)) + "\n"
+
+
+def _model(run: Run) -> Iterator[str]:
+    model = run.problem.model
+    if not run.problem.is_rival:
+        yield _SOFTMAX if isinstance(model, Softmax) else _SIGMOID
+        return
+    if model.has_probability:
+        yield 'np.seterr(over="ignore")  # the sigmoid is then the 0 that it should be\n\n'
+        yield _source(sigmoid)
+    yield from map(_source, (model.loss.value, model.loss.slope))
 
 
 def _data(run: Run, rows_file: str | None) -> Iterator[str]:
@@ -129,11 +146,14 @@ def _terms(run: Run) -> Iterator[str]:
     problem, spec = run.problem, run.spec
     yield "# X has a column for each term."
     yield f"names = {problem.names!r}"
-    if spec.degree > 1:
-        yield f"terms = {[list(term) for term in problem.terms]}  # the columns of x to multiply"
+    if not problem.is_linear:
+        products = [list(term) for term in problem.terms if not isinstance(term, SumOfSquares)]
+        yield f"terms = {products}  # the columns of x to multiply"
         if problem.origins.any():
             yield f"x = x - {problem.origins.tolist()}  # so that the products keep their digits"
         yield "X = np.column_stack([x[:, term].prod(axis=1) for term in terms])"
+        if len(products) < len(problem.terms):
+            yield "X = np.column_stack([X, (x**2).sum(axis=1)])"
     else:
         yield "X = np.column_stack([np.ones(m), x])" if spec.intercept else "X = x"
     if run.rule.second_order:
@@ -168,7 +188,7 @@ def _newton(run: Run) -> Iterator[str]:
     yield f"def objective(theta):\n    return log_likelihood(theta){penalty}\n\n"
     yield f"FLAT, FARTHEST = {newton.FLAT}, {newton.FARTHEST:g}  # the limits of a solve\n\n"
     for function in (newton.solve, newton.top_with_l1 if objective.l1 else newton.newton_move):
-        yield re.sub(r"(:| ->) Floats", "", inspect.getsource(function)) + "\n"
+        yield _source(function)
     scaling = objective.standard[0]
     yield "# H is taken on standardised terms, where no column's units swamp another's."
     yield f"shift = np.array({scaling.centre.tolist()})\nsize = np.array({scaling.spread.tolist()})"
@@ -248,7 +268,10 @@ def _loop(run: Run) -> Iterator[str]:
     if run.rule.second_order:
         errors, mean = f"({errors} * (1 / m))", ""  # rounded as in the engine
     pull = f" - {times}strength * theta" if objective.l2 else ""
-    yield f"    h = probability(theta @ {X}.T)"
+    if run.problem.is_rival:
+        errors = f"{spec.loss}_slope(theta @ {X}.T, {y})"
+    else:
+        yield f"    h = probability(theta @ {X}.T)"
     yield f"    g = {errors} @ {X}{mean}{pull}  # the gradient"
     if rule:
         yield indent(rule, "    ")
@@ -260,7 +283,10 @@ def _loop(run: Run) -> Iterator[str]:
 
 
 def _ending(run: Run) -> Iterator[str]:
-    yield 'print("mean log-likelihood:", log_likelihood(theta))'
+    if run.problem.is_rival:
+        yield f'print("mean loss:", -{run.spec.loss}_value(theta @ X.T, y).sum() / m)'
+    else:
+        yield 'print("mean log-likelihood:", log_likelihood(theta))'
     if _is_scaled(run):
         yield "\n# Back to the data's own units.\ntheta = theta / spread"
         if run.spec.intercept:

@@ -13,6 +13,12 @@ from logitscope.engine.base.messages import InputError
 
 Term = tuple[int, ...]  # the features multiplied together; none makes the intercept
 
+
+class SumOfSquares(tuple[int, ...]):
+    """The one term that is no product: its features are squared and added."""
+
+
+LIFTS: dict[str, Term] = {"squares": SumOfSquares((0, 1)), "product": (0, 1)}
 MAX_TERMS = 1000
 MAX_CELLS = 200_000_000
 _NO_SPREAD = 1e-100  # dividing by less could overflow
@@ -52,6 +58,8 @@ def term_name(term: Term, names: list[str], origins: Floats) -> str:
         name = f"({name})" if origins[j] and len(term) > 1 else name
         return name + ("⁰¹²³⁴⁵⁶"[power] if power > 1 else "")
 
+    if isinstance(term, SumOfSquares):
+        return " + ".join(factor(j, 2) for j in term)
     return " · ".join(factor(*each) for each in Counter(term).items()) or "intercept"
 
 
@@ -67,8 +75,11 @@ def expand(values: Floats, terms: list[Term], origins: Floats) -> Floats:
     centred = values - origins if origins.any() else values
     X = np.ones((len(values), len(terms)), order="F")
     for column, term in zip(X.T, terms, strict=True):
-        for j in term:
-            column *= centred[:, j]
+        if isinstance(term, SumOfSquares):
+            column[:] = (centred[:, term] ** 2).sum(axis=1)
+        else:
+            for j in term:
+                column *= centred[:, j]
     return X
 
 

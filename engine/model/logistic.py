@@ -1,7 +1,8 @@
-"""Logistic regression: all of its mathematics. This is the code that runs.
+"""The mathematics of logistic regression. This is the code that runs.
 
 X has a row x for each example, y holds their labels, 0 or 1, and θ has a number for each column.
 Training climbs the log-likelihood ℓ along its gradient; the loop is in optim/training.py.
+The mean over the rows and any penalty are added in objective.py.
 """
 
 import numpy as np
@@ -44,5 +45,5 @@ def curvature(z: Floats, y: Floats) -> Floats:
 
 def gradient(slopes: Floats, X: Floats) -> Floats:
     """∂ℓ/∂θ = Σ (y − h) x, by the chain rule: ∂z/∂θ = x."""
-    g: Floats = X.T.dot(slopes.T).T
+    g: Floats = X.T.dot(slopes.T).T  # slopes · X, written so that one bare row is quick too
     return g

@@ -14,7 +14,7 @@ from math import log
 import numpy as np
 
 from logitscope.engine.base.arrays import Floats, Indices
-from logitscope.engine.model.losses import LOGISTIC, SOFTMAX, Loss
+from logitscope.engine.model.losses import LOSSES, SOFTMAX, Loss
 
 
 def logit(h: float) -> float:
@@ -50,9 +50,22 @@ class Model(ABC):
         """Linear in z, and all positive just where every row is on its own side."""
         return np.atleast_2d((2 * y - 1) * z)
 
+    @property
+    def has_probability(self) -> bool:
+        return self.loss.inverse_link is not None
+
     @np.errstate(over="ignore")  # where exp overflows, the sigmoid is the 0 that it should be
     def probability(self, z: Floats) -> Floats:
+        assert self.loss.inverse_link
         return self.loss.inverse_link(z)
+
+    def output(self, z: Floats) -> Floats:
+        """The probability or, where the loss gives none, the prediction as 0 or 1."""
+        return self.probability(z) if self.has_probability else self.targets(self.predict(z))
+
+    def cutoff(self, threshold: float) -> float:
+        """The score from which y = 1 is predicted."""
+        return logit(threshold) if self.has_probability else 0.0
 
     @np.errstate(over="ignore")
     def slopes(self, z: Floats, y: Floats) -> Floats:
@@ -70,10 +83,10 @@ class TwoClasses(Model):
         return self.loss.value(z, y)
 
     def votes(self, z: Floats, threshold: float = 0.5) -> Floats:
-        return np.stack([np.full_like(z, logit(threshold)), z])
+        return np.stack([np.full_like(z, self.cutoff(threshold)), z])
 
     def predict(self, z: Floats, threshold: float = 0.5) -> Indices:
-        return np.asarray(z >= logit(threshold), dtype=np.intp)
+        return np.asarray(z >= self.cutoff(threshold), dtype=np.intp)
 
 
 class ManyClasses(Model):
@@ -103,7 +116,10 @@ class Softmax(ManyClasses):
         return np.asarray(leads.T[y.T == 0].reshape(-1, self.classes - 1).T)
 
 
-def model_for(classes: int, multiclass: str) -> Model:
+def model_for(classes: int, multiclass: str, loss: str = "logistic") -> Model:
+    """A rival loss has only a two-class form, so it always takes one class against the rest."""
     if classes == 2:
-        return TwoClasses(2, LOGISTIC)
-    return Softmax(classes, SOFTMAX) if multiclass == "softmax" else ManyClasses(classes, LOGISTIC)
+        return TwoClasses(2, LOSSES[loss])
+    if (multiclass, loss) == ("softmax", "logistic"):
+        return Softmax(classes, SOFTMAX)
+    return ManyClasses(classes, LOSSES[loss])

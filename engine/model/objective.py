@@ -57,8 +57,9 @@ class Objective:
         X, y = np.asfortranarray(self.X[rows]), np.ascontiguousarray(self.y[..., rows])
         return replace(self, X=X, y=y, weights=weights_of(self.weights, rows))
 
-    def log_likelihood(self, theta: Floats) -> Floats:
-        """ℓ of one θ, or of each in a stack."""
+    @np.errstate(over="ignore")
+    def fit(self, theta: Floats) -> Floats:
+        """ℓ, or minus the mean of a rival loss: of one θ, or of each in a stack."""
         flat = theta.reshape(-1, theta.shape[-1])
         total = np.zeros(theta.shape[: theta.ndim - len(self.shape)])
         for rows in self._chunks(len(flat)):
@@ -74,7 +75,7 @@ class Objective:
         return np.asarray(each.sum(axis=tuple(range(-len(self.shape), 0))))
 
     def value(self, theta: Floats) -> Floats:
-        return self.log_likelihood(theta) - self.penalty(theta)
+        return self.fit(theta) - self.penalty(theta)
 
     def gradient(self, theta: Floats, batch: Batch) -> Floats:
         """Of ℓ over one batch, and of the L2 penalty. L1 has a step of its own."""

@@ -92,8 +92,16 @@ def find_optimum(objective: Objective, start: Floats | None = None) -> Job[Optim
     return Optimum(objective, theta, value, likelihood, None, size[:, None] * axes * np.sqrt(real))
 
 
+def is_at_rest(objective: Objective, theta: Floats, tolerance: float) -> bool:
+    """For a rival loss: do the rows' pulls cancel? On a plateau they fade instead."""
+    slopes = objective.model.slopes(scores(theta, objective.X), objective.y)
+    pulls = (np.abs(slopes) * objective.shares) @ np.abs(objective.X)
+    cancel = (np.abs(objective.steepest_ascent(theta)) <= tolerance * pulls).all()
+    return bool(cancel and (pulls.any() or objective.model.loss.is_concave))
+
+
 def _quasi_separated(objective: Objective, theta: Floats, value: float) -> Optimum:
-    likelihood = float(objective.log_likelihood(theta))
+    likelihood = float(objective.fit(theta))
     return Optimum(objective, theta, value, likelihood, "quasi", np.empty(0))
 
 

@@ -74,7 +74,7 @@ class GradientRule(Rule):
     function: Callable[..., Move]  # see rules.py
     symbol: str = field()
     formulas: tuple[str, ...]  # TeX, from g to the direction; a prime marks the step before
-    gain_formula: str  # TeX, to follow αλ
+    gain_formula: str  # TeX for the gain, as a factor: an L1 penalty shrinks θ by αλ times it
     rate: Callable[[Objective, float], float]  # the safe α
     hyperparameters: Mapping[str, Hyperparameter] = field(default_factory=dict)
 

@@ -8,7 +8,9 @@ that have a default, which is their value at the start. It returns three things:
     its memory, for the next step.
 
 To add one, write its function, describe it in a GradientRule, and list that in OPTIMIZERS. Its
-controls, its worked step, its exported script and its command-line name follow.
+controls, its worked step and its command-line name follow. So does its exported script, which
+copies the function's lines: use only NumPy in them, and end with the one `return`.
+docs/architecture.md says what the tests and the translations then ask for.
 """
 
 from typing import Literal, NamedTuple

@@ -1,6 +1,6 @@
 """Several trajectories on one cursor, which counts the first one's steps."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from time import perf_counter
 
 from logitscope.engine.base.arrays import Floats
@@ -49,10 +49,13 @@ class Comparison:
     def snapshots(
         self, cursor: int, align: str, threshold: float, by_hand: Floats | None
     ) -> list[Snapshot]:
-        return [
+        first, *others = (
             take_snapshot(run, self.step_of(run, cursor, align), threshold, None if at else by_hand)
             for at, run in enumerate(self.runs)
-        ]
+        )
+        if by_hand is not None and isinstance(first.run, Run) and first.run.length:
+            first = replace(first, following=first.run.step_from(by_hand))
+        return [first, *others]
 
     def computing(self, cursor: int, align: str) -> Job[None]:
         """Compute the runs side by side. Yields True once, when they can be shown at the cursor."""

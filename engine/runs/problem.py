@@ -5,13 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from logitscope.engine.base.arrays import Floats, weights_of
+from logitscope.engine.base.arrays import Flags, Floats, weights_of
 from logitscope.engine.base.jobs import Job
 from logitscope.engine.base.messages import InputError, Message, listed
 from logitscope.engine.dataset.rows import Dataset, build_dataset
 from logitscope.engine.dataset.spec import DataSpec, ProblemSpec, Source
 from logitscope.engine.model.centring import choose_origins, is_unsolvable
 from logitscope.engine.model.design import (
+    LIFTS,
     Scaling,
     Term,
     centred_name,
@@ -21,7 +22,7 @@ from logitscope.engine.model.design import (
 )
 from logitscope.engine.model.models import Model, model_for
 from logitscope.engine.model.objective import Objective
-from logitscope.engine.optim.optimum import Optimum, Separation, find_optimum
+from logitscope.engine.optim.optimum import Optimum, Separation, find_optimum, is_at_rest
 from logitscope.engine.optim.refinement import refined
 
 MAX_PARAMETERS = 3000
@@ -60,8 +61,17 @@ class Problem:
         return self.model.classes == 2
 
     @property
+    def is_rival(self) -> bool:
+        """Is the loss other than the likelihood? Then no optimum is known, or searched for."""
+        return not self.model.loss.is_likelihood
+
+    @property
+    def is_linear(self) -> bool:
+        return len(self.terms[-1]) == 1
+
+    @property
     def is_straight_in_plane(self) -> bool:
-        return self.binary and len(self.data.names) == 2 and len(self.terms[-1]) == 1
+        return self.binary and len(self.data.names) == 2 and self.is_linear
 
     @cached_property
     def names(self) -> list[str]:
@@ -99,11 +109,19 @@ class Problem:
     def searching(self) -> Job[Optimum | None]:
         """Look for the optimum, unless that has been done."""
         if not self.searched:
-            optimum = yield from find_optimum(self.objective)
-            if optimum and len(self.terms[-1]) > 1:
+            optimum = None if self.is_rival else (yield from find_optimum(self.objective))
+            if optimum and not self.is_linear:
                 optimum = yield from self._verified(optimum)
             self.optimum, self.searched = optimum, True
         return self.optimum
+
+    def is_at_top(self, thetas: Floats, values: Floats, tolerance: float) -> Flags:
+        """For each θ of a stack, with its value: has a run nowhere further to go?"""
+        if self.is_rival:
+            return np.array([is_at_rest(self.objective, theta, tolerance) for theta in thetas])
+        if self.optimum:
+            return self.optimum.reached(thetas, values, tolerance)
+        return np.zeros(len(thetas), dtype=bool)
 
     def _verified(self, optimum: Optimum) -> Job[Optimum | None]:
         """Powers can be so nearly alike that the search stops short of the top."""
@@ -129,8 +147,10 @@ def build_problem(
     data = next(same_data, None) or build_dataset(source, spec)
     yield None
 
-    model = model_for(len(data.classes), spec.multiclass)
+    model = model_for(len(data.classes), spec.multiclass, spec.loss)
     terms = polynomial_terms(data.numeric, spec.degree, spec.intercept, len(data.rows))
+    if spec.lift != "none" and spec.degree == 1 and data.is_plane:
+        terms.append(LIFTS[spec.lift])
     if (parameters := np.prod(model.shape(len(terms)))) > MAX_PARAMETERS:
         raise InputError(
             "{classes} classes of {terms:,} terms make {count:,} parameters; the limit is "

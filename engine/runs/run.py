@@ -9,7 +9,7 @@ from logitscope.engine.base.jobs import finish
 from logitscope.engine.base.messages import InputError
 from logitscope.engine.dataset.spec import Source, Spec
 from logitscope.engine.optim.rules import optimizer_named
-from logitscope.engine.optim.training import train
+from logitscope.engine.optim.training import Step, train
 from logitscope.engine.runs.problem import Problem, build_problem
 from logitscope.engine.runs.schedule import Schedule
 from logitscope.engine.runs.trajectory import HUGE, Trajectory
@@ -21,6 +21,11 @@ class Run(Trajectory):
     def __init__(self, problem: Problem, spec: Spec) -> None:
         self.spec, self.optimizer = spec, optimizer_named(spec.optimizer)
         self.rule, objective, chosen = self.optimizer.rule, problem.objective, dict(spec.knobs)
+        if self.rule.second_order and problem.is_rival:
+            raise InputError(
+                "Newton’s method needs the curvature of the likelihood. Choose another optimizer "
+                "for this loss."
+            )
         self.hyperparameters = {
             name: chosen.get(name, each.default) for name, each in self.rule.hyperparameters.items()
         }
@@ -46,9 +51,10 @@ class Run(Trajectory):
         if not self.full_batch:  # noise never settles, so it gets a fair number of epochs instead
             return min(100 * epoch, max(epoch, 1_000_000))
         work = self.epochs.rows * self.problem.objective.penalised.size
-        if work > 1_000_000:
+        if work > 1_000_000 or not self.problem.model.loss.is_smooth:
             return 1_000
-        return 10_000 if work > 100_000 or self.problem.separation else 100_000
+        may_never_end = self.problem.separation or self.problem.is_rival
+        return 10_000 if work > 100_000 or may_never_end else 100_000
 
     @property
     def blind_value(self) -> float:
@@ -56,11 +62,18 @@ class Run(Trajectory):
         objective = self.problem.objective
         return float(objective.value(np.zeros(objective.shape)))
 
+    def step_from(self, theta: Floats) -> Step:
+        """The first step of a run like this one that starts at θ."""
+        with np.errstate(all="ignore"):
+            return next(
+                train(self.problem.objective, self.direction, self.schedule, Step.at(theta))
+            )
+
     def ends_worse(self) -> bool:
         """Than it began, and through its α. Noise, or a rule's own overshoot, does not count."""
         if self.schedule.is_safe or self.schedule.online is not None:
             return False
-        if self.full_batch:
+        if self.full_batch or self.problem.is_rival:
             return super().ends_worse()
         values = self.trace.values
         lately = np.median(values[self.trace.steps >= 0.9 * self.length])

@@ -1,11 +1,12 @@
 """Everything that is shown about one θ, worked out on all the rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from logitscope.engine.base.arrays import Flags, Floats, Indices
 from logitscope.engine.model.logistic import scores
+from logitscope.engine.model.losses import LOGISTIC
 from logitscope.engine.optim.training import Step
 from logitscope.engine.runs.problem import Problem
 from logitscope.engine.runs.trajectory import Trajectory
@@ -21,9 +22,10 @@ class Snapshot:
     scores: Floats  # z for training rows, then test rows
     predicted: Indices
     right: Flags
-    log_likelihood: float
+    fit: float  # ℓ, or minus the mean of a rival loss
     gradient: Floats  # of the objective here, over all the rows
-    change: float | None  # in ℓ since the step before; for a θ set by hand, since this step
+    change: float | None  # in the fit since the step before; for a θ set by hand, since this step
+    following: Step | None = None  # the step that a run would take from a θ set by hand
 
     @property
     def problem(self) -> Problem:
@@ -40,12 +42,24 @@ class Snapshot:
 
     @property
     def value(self) -> float:
-        """ℓ less the penalty."""
-        return self.log_likelihood - float(self.problem.objective.penalty(self.theta))
+        """The fit less the penalty."""
+        return self.fit - float(self.problem.objective.penalty(self.theta))
 
     @property
-    def test_log_likelihood(self) -> float:
-        return float(self.problem.test_objective.log_likelihood(self.theta))
+    def log_likelihood(self) -> float | None:
+        """ℓ of the model's probabilities, whatever loss trained it. None if it gives none."""
+        objective = self.problem.objective
+        if objective.model.loss.is_likelihood:
+            return self.fit
+        if not objective.model.has_probability:
+            return None
+        return float(
+            replace(objective, model=replace(objective.model, loss=LOGISTIC)).fit(self.theta)
+        )
+
+    @property
+    def test_fit(self) -> float:
+        return float(self.problem.test_objective.fit(self.theta))
 
     @property
     def accuracy(self) -> float:
@@ -71,7 +85,7 @@ def take_snapshot(
     theta = step.theta if by_hand is None else by_hand
     z = scores(theta, problem.X)
     predicted = problem.model.predict(z, threshold)
-    likelihood = float(problem.objective.log_likelihood(theta))
+    fit = float(problem.objective.fit(theta))
     compared = step if by_hand is not None else before
     return Snapshot(
         run=run,
@@ -82,9 +96,7 @@ def take_snapshot(
         scores=z,
         predicted=predicted,
         right=predicted == problem.data.rows.labels,
-        log_likelihood=likelihood,
+        fit=fit,
         gradient=problem.objective.steepest_ascent(theta),
-        change=likelihood - float(problem.objective.log_likelihood(compared.theta))
-        if compared
-        else None,
+        change=fit - float(problem.objective.fit(compared.theta)) if compared else None,
     )

@@ -55,9 +55,9 @@ class Trace:
 
     steps: Indices
     thetas: Floats
-    log_likelihoods: Floats
-    values: Floats  # ℓ less the penalty
-    test_log_likelihoods: Floats
+    fits: Floats  # ℓ, or minus a rival loss
+    values: Floats  # the fit less the penalty
+    test_fits: Floats
 
     def then(self, later: "Trace", count: int) -> "Trace":
         pairs = ((getattr(self, part.name), getattr(later, part.name)) for part in fields(self))
@@ -134,8 +134,9 @@ class Trajectory(ABC):
         return int(steps[0]) if len(steps) and not by_luck else None
 
     def ends_worse(self) -> bool:
-        """Than it began."""
-        return bool(self.trace.values[-1] < self.trace.values[0] - 1e-9)
+        """Than it began. Steps across a corner go up and down at any α, so they do not count."""
+        values = self.trace.values
+        return self.problem.model.loss.is_smooth and bool(values[-1] < values[0] - 1e-9)
 
     def _steps_to_trace(self) -> deque[int]:
         """The gaps between them are odd, so that a zigzag cannot hide there."""
@@ -160,21 +161,21 @@ class Trajectory(ABC):
         problem = self.problem
         thetas = np.array([step.theta for step in steps])
         with np.errstate(all="ignore"):
-            likelihoods = problem.objective.log_likelihood(thetas)
-            values = likelihoods - problem.objective.penalty(thetas)
-            tested = problem.test_objective.log_likelihood(thetas)
-        return Trace(np.array([step.number for step in steps]), thetas, likelihoods, values, tested)
+            fits = problem.objective.fit(thetas)
+            values = fits - problem.objective.penalty(thetas)
+            tested = problem.test_objective.fit(thetas)
+        return Trace(np.array([step.number for step in steps]), thetas, fits, values, tested)
 
     def _extend_trace(self) -> bool:
         """Trace the steps that training has passed. True if it ends early, at one of them."""
         steps, self._passed = self._passed, []
         if not steps:
             return False
-        new, optimum = self._measure(steps), self.problem.optimum
+        new = self._measure(steps)
         finite = np.abs(new.thetas).reshape(len(steps), -1).max(axis=1) < HUGE
         count = len(steps) if finite.all() else int(finite.argmin())
-        if self.stops_at_optimum and optimum and count:
-            at_top = optimum.reached(new.thetas[:count], new.values[:count], _SETTLED)
+        if self.stops_at_optimum and count:
+            at_top = self.problem.is_at_top(new.thetas[:count], new.values[:count], _SETTLED)
             if at_top.any():
                 self.trace = self.trace.then(new, int(at_top.argmax()) + 1)
                 return True
@@ -184,12 +185,12 @@ class Trajectory(ABC):
         return count < len(steps)
 
     def _verdict(self) -> Status:
-        trace, optimum = self.trace, self.problem.optimum
+        trace = self.trace
         if self.ends_worse():
             return "diverged"
-        if optimum and optimum.separation:
+        if self.problem.separation:
             return "separable"
-        at_top = optimum and optimum.reached(trace.thetas[-1:], trace.values[-1:], _CONVERGED)[0]
+        at_top = self.problem.is_at_top(trace.thetas[-1:], trace.values[-1:], _CONVERGED)[0]
         return "converged" if at_top else "step_limit"
 
 

@@ -67,6 +67,12 @@ class FeaturesForm(Form):
             lambda: session.spec.degree,
             lambda degree: session.documents.change(degree=degree),
         )
+        self.setting(
+            "lift",
+            tr("Lift"),
+            tr("One more term, made of the two features. The view “Flat cut” shows what it does."),
+            when=lambda: session.spec.degree == 1 and session.problem.data.is_plane,
+        )
         intercept = reached_by_tab(QCheckBox(tr("Intercept θ₀")))
         intercept.clicked.connect(lambda on: session.documents.change(intercept=on))
         self.add(

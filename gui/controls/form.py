@@ -2,20 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import log10
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from logitscope.engine.base.formatting import parse, parse_whole, short
 from logitscope.gui.base.language import tr
+from logitscope.gui.controls.log_slider import LogSlider, number_entry
 from logitscope.gui.state.labels import CHOICES
 from logitscope.gui.state.session import Session
 from logitscope.gui.widgets.parts import (
     Choice,
     Entry,
     Option,
-    Slider,
     across,
     button,
     down,
@@ -23,10 +21,10 @@ from logitscope.gui.widgets.parts import (
     framed,
     label,
     named,
+    pointable,
 )
 
 When = Callable[[], object]
-_PER_DECADE = 40
 
 
 def always() -> bool:
@@ -69,7 +67,7 @@ class Form(QWidget):
         self.setHidden(not shown)
 
     def _keep(self, row: _Row) -> None:
-        row.widget.setProperty("control", row.name)
+        pointable(row.widget, row.name)
         self._rows.append(row)
 
     def _scroll_into_view(self) -> None:
@@ -167,18 +165,7 @@ class Form(QWidget):
         )
 
     def number_entry(self, entered: Callable[[float], object], whole: bool = False) -> Entry:
-        def read(text: str) -> None:
-            try:
-                value = parse_whole(text) if whole else parse(text)
-            except ValueError:
-                wanted = tr("“{text}” is not a whole number.", text=text)
-                self.session.messages.say(
-                    wanted if whole else tr("“{text}” is not a number.", text=text)
-                )
-            else:
-                entered(value)
-
-        return Entry(read)
+        return number_entry(self.session, entered, whole)
 
     def whole_number(self, name: str, title: str, tip: str, when: When = always) -> None:
         session = self.session
@@ -194,35 +181,8 @@ class Form(QWidget):
             when=when,
         )
 
-    def log_slider(
-        self,
-        name: str,
-        title: str,
-        tip: str,
-        decades: tuple[int, int],
-        value: Callable[[], float],
-        *beside: QWidget,
-        when: When = always,
-    ) -> None:
-        """A setting that spans orders of magnitude: typed exactly, or dragged live."""
-        session, (low, high) = self.session, decades
-        entry = self.number_entry(lambda typed: session.documents.change(**{name: typed}))
-
-        def moved(position: int) -> None:
-            rounded = float(f"{10 ** (low + position / _PER_DECADE):.2g}")
-            session.documents.change(slider.gesture, **{name: rounded})
-
-        slider = Slider((high - low) * _PER_DECADE, moved)
-        slider.setSingleStep(2)
-
-        def sync() -> None:
-            entry.show_text(text := short(value(), 9))
-            # A number that is cut off reads as another number.
-            width = entry.fontMetrics().horizontalAdvance(text) + session.theme.px(26)
-            entry.setFixedWidth(max(width, session.theme.px(66)))
-            slider.show_value(round((log10(max(value(), 1e-300)) - low) * _PER_DECADE))
-
-        heading = label(title, "muted")
+    def log_slider(self, setting: LogSlider, *beside: QWidget, when: When = always) -> None:
+        heading = label(setting.title, "muted")
         heading.setMinimumWidth(1)
-        self.add(name, "", tip, heading, *beside, explained(entry, tip, title), when=when)
-        self.add(name, "", "", explained(slider, tip, title), sync=sync, when=when)
+        self.add(setting.name, "", setting.tip, heading, *beside, setting.entry, when=when)
+        self.add(setting.name, "", "", setting.slider, sync=setting.sync, when=when)

@@ -6,10 +6,12 @@ from PySide6.QtWidgets import QCheckBox
 
 from logitscope.engine.base.formatting import parse_list, short
 from logitscope.engine.dataset.spec import PRESET_NOTES, PRESETS, preset_of
+from logitscope.engine.model.losses import LOSSES
 from logitscope.engine.optim.rule import Hyperparameter
 from logitscope.engine.optim.rules import OPTIMIZERS, Optimizer
 from logitscope.gui.base.language import tr
 from logitscope.gui.controls.form import Form
+from logitscope.gui.controls.log_slider import LogSlider, rate_in_force, rate_slider
 from logitscope.gui.state.labels import CHOICES, optimizer_name
 from logitscope.gui.state.session import Session
 from logitscope.gui.widgets.parts import Choice, Entry, Option, explained, reached_by_tab
@@ -33,6 +35,7 @@ class OptimizerForm(Form):
             lambda: [
                 Option(key, optimizer_name(key, session.stage.descent), tip=tr(kind.tip))
                 for key, kind in OPTIMIZERS.items()
+                if session.spec.loss == "logistic" or not kind.rule.second_order
             ],
             lambda: session.spec.optimizer,
             self._choose_optimizer,
@@ -40,14 +43,7 @@ class OptimizerForm(Form):
         self.safe = reached_by_tab(QCheckBox(tr("safe")))
         explained(self.safe, tr("Let α follow the data: a rate that cannot overshoot."))
         self.safe.clicked.connect(self._toggle_safe)
-        self.log_slider(
-            "rate",
-            tr("Learning rate α"),
-            tr("The length of a step. Too small crawls; too large overshoots."),
-            (-5, 3),
-            self._rate,
-            self.safe,
-        )
+        self.log_slider(rate_slider(session), self.safe)
         self._add_start()
         self._add_stop()
         self.link(
@@ -57,21 +53,30 @@ class OptimizerForm(Form):
             self._leave_online,
             when=self._online,
         )
-        self.fold("optimizer", tr("Schedule, penalty, seed"))
+        self.fold("optimizer", tr("Loss, schedule, penalty"))
+        self.pick(
+            "loss",
+            tr("Loss"),
+            tr("What training improves. The three rivals show why the likelihood is used."),
+            lambda: [Option(value, tr(text)) for value, text in CHOICES["loss"].items()],
+            lambda: session.spec.loss,
+            self._choose_loss,
+        )
         self._add_schedule()
         self.setting(
             "penalty",
             tr("Penalty"),
             tr("A price on large θ. L2 shrinks them all; L1 sets some to exactly zero."),
         )
-        self.log_slider(
+        strength = LogSlider(
+            session,
             "strength",
             tr("Strength λ"),
             tr("The price. The intercept never pays it. scikit-learn’s C is 1 / (mλ)."),
             (-5, 1),
             lambda: session.spec.strength,
-            when=lambda: session.spec.penalty != "none",
         )
+        self.log_slider(strength, when=lambda: session.spec.penalty != "none")
         self.whole_number(
             "seed",
             tr("Seed"),
@@ -81,6 +86,8 @@ class OptimizerForm(Form):
 
     def sync(self) -> None:
         self.safe.setChecked(self.session.spec.rate is None)
+        # No α is safe from overshooting a corner.
+        self.safe.setText(tr("safe") if LOSSES[self.session.spec.loss].is_smooth else tr("usual"))
         super().sync()
 
     def _add_start(self) -> None:
@@ -173,9 +180,6 @@ class OptimizerForm(Form):
     def _online(self) -> bool:
         return self.session.spec.order == "online"
 
-    def _rate(self) -> float:
-        return self.session.spec.rate or self.session.run.schedule.safe_rate
-
     def _presets(self) -> list[Option]:
         options = [Option(name, name, tip=tr(PRESET_NOTES[name])) for name in PRESETS]
         return options if preset_of(self.session.spec) else [Option(None, tr("Presets")), *options]
@@ -190,8 +194,15 @@ class OptimizerForm(Form):
             optimizer=key, **({} if alike else {"rate": None, "decay": "none"})
         )
 
+    def _choose_loss(self, loss: str) -> None:
+        needs_curvature = self._kind().rule.second_order and loss != "logistic"
+        plain = {"optimizer": "batch", "rate": None} if needs_curvature else {}
+        self.session.documents.change(loss=loss, **plain)
+
     def _toggle_safe(self) -> None:
-        self.session.documents.change(rate=self._rate() if self.session.spec.rate is None else None)
+        self.session.documents.change(
+            rate=rate_in_force(self.session) if self.session.spec.rate is None else None
+        )
 
     def _choose_start(self, start: str) -> None:
         if start == "typed" and self.session.spec.start != "typed":

@@ -13,7 +13,16 @@ from logitscope.gui.controls.optimizer import OptimizerForm
 from logitscope.gui.panels.lesson import LessonBar, LessonPage
 from logitscope.gui.services.context import Context
 from logitscope.gui.state.commands import keep_run, start_race
-from logitscope.gui.widgets.parts import Item, across, button, down, framed, menu_button, scrolling
+from logitscope.gui.widgets.parts import (
+    Item,
+    across,
+    button,
+    down,
+    framed,
+    menu_button,
+    pointable,
+    scrolling,
+)
 
 
 class Settings(QWidget):
@@ -44,7 +53,8 @@ class Settings(QWidget):
             tr("Only the words and signs change. θ is the same in both."),
             lambda: session.display.change(descent=not session.stage.descent),
         )
-        self._compare = framed(across(self.keep, self.races, spacing=6))
+        self._compare = pointable(framed(across(self.keep, self.races, spacing=6)), "compare")
+        pointable(self.wording, "wording")
         self.page: LessonPage | None = None
         self.bar: LessonBar | None = None
         self._column = down(*self.forms, self.wording, None, spacing=session.theme.px(10))
@@ -84,9 +94,6 @@ class Settings(QWidget):
             self._column.insertWidget(0, self.page)
             self.page.lower()  # first among the children, and so first for the Tab key
             self._foot.addWidget(self.bar)
-        theme = self.session.theme
-        self.setFixedWidth(theme.px(330 if self.page else 262))
-        self.setHidden(theme.presenting and not self.page)
         self.area.verticalScrollBar().setValue(0)
         for form in self.forms:
             form.sync()

@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QWidget
 
 from logitscope.gui.base.language import tr
 from logitscope.gui.state.labels import position
@@ -14,9 +15,11 @@ from logitscope.gui.widgets.parts import (
     Slider,
     across,
     button,
+    down,
     explained,
     label,
     named,
+    pointable,
     styled,
 )
 
@@ -30,7 +33,7 @@ class Transport(QFrame):
             "restart": button(tr("Restart"), tr("Go back to step 0 (Home)."), playback.restart),
             "back": button(tr("‹ Back"), tr("One step back (←)."), partial(playback.step, -1)),
             "play": button("", tr("Play or pause (Space)."), playback.toggle, "primary"),
-            "step": button(tr("Step ›"), tr("One update (→)."), playback.step),
+            "forward": button(tr("Step ›"), tr("One update (→)."), playback.step),
             "epoch": button(
                 tr("Epoch »"),
                 tr("As many updates as see every row once (Shift+→)."),
@@ -38,8 +41,8 @@ class Transport(QFrame):
             ),
             "end": button(tr("To end"), tr("Go to the last step (End)."), playback.to_end),
         }
-        for each in self.buttons.values():
-            each.setMinimumHeight(theme.px(30))
+        for name, each in self.buttons.items():
+            pointable(each, name).setMinimumHeight(theme.px(30))
         self.buttons["play"].setFixedWidth(theme.px(92))
         self.timeline = explained(
             Slider(0, playback.go_to), tr("Drag to any step of the run."), tr("Timeline")
@@ -51,14 +54,26 @@ class Transport(QFrame):
         row = across(
             *self.buttons.values(), self.timeline, self.position, self.speed, spacing=theme.px(7)
         )
-        row.setContentsMargins(12, 8, 12, 8)
-        row.setStretchFactor(self.timeline, 1)
-        self.setLayout(row)
+        row.setStretchFactor(pointable(self.timeline, "timeline"), 1)
+        pointable(self.speed, "speed")
+        self._rows = down(row, spacing=6)
+        self._rows.setContentsMargins(12, 8, 12, 8)
+        self.setLayout(self._rows)
+        self.setMinimumWidth(1)
         styled(self, "card").setAccessibleName(tr("Playback"))
         playback.toggled.connect(self.sync)
         session.changed.connect(self.sync)
         session.moved.connect(self._follow)
         self.sync()
+
+    def put_on_top(self, widget: QWidget) -> None:
+        self._rows.insertWidget(0, widget)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """Where there is little room, those that keys and the timeline stand in for give way."""
+        room = self.width() / self.session.theme.zoom
+        for name, least in {"epoch": 860, "end": 780, "restart": 720, "back": 640}.items():
+            self.buttons[name].setVisible(room > least)
 
     def sync(self) -> None:
         session = self.session

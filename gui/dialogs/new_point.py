@@ -67,13 +67,16 @@ class NewPointDialog(QDialog):
                 class_names(session.problem),
             )
             predicted = names[point.predicted[0]]
-            self.answer.setText(
-                tr(
-                    "At step {step:,}: {name}. z = {z}, and the probability of {positive} is {h}.",
-                    step=session.snapshot.step.number,
-                    name=predicted,
-                    z=number(point.z[0]),
+            answer = tr(
+                "At step {step:,}: {name}. z = {z}.",
+                step=session.snapshot.step.number,
+                name=predicted,
+                z=number(point.z[0]),
+            )
+            if point.probability is not None:
+                answer += " " + tr(
+                    "The probability of {positive} is {h}.",
                     positive=names[1] if session.problem.binary else predicted,
                     h=number(point.probability[0]),
                 )
-            )
+            self.answer.setText(answer)

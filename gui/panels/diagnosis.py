@@ -36,7 +36,9 @@ class DiagnosisCard(QFrame):
         if codes != self._codes:
             self._codes, self._at = codes, 0
         finding = self.finding
-        self.setVisible(finding is not None and self.session.display.shows("diagnosis"))
+        display = self.session.display
+        veiled = display.veils("diagnosis", "future", "best", "race")  # it would give them away
+        self.setVisible(finding is not None and display.shows("diagnosis") and not veiled)
         if finding:
             self.title.setText(tr_message(finding.title))
             self.text.setText(tr_message(finding.text))

@@ -5,10 +5,11 @@ from PySide6.QtWidgets import QWidget
 
 from logitscope.engine.base.formatting import number, percent, short
 from logitscope.engine.base.messages import translatable
+from logitscope.engine.runs.problem import Problem
 from logitscope.gui.base.language import tr
-from logitscope.gui.state.labels import CHOICES
+from logitscope.gui.state.labels import CHOICES, fit_symbol
 from logitscope.gui.state.session import Session
-from logitscope.gui.widgets.parts import across, down, explained, label, named
+from logitscope.gui.widgets.parts import across, down, explained, label, named, pointable
 from logitscope.gui.widgets.table_view import TableColumn, TableView
 
 STATUSES = {
@@ -23,20 +24,15 @@ class Figures(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        self._problem: Problem | None = None
+        self._descent = False
         self.title, self.status = label(role="title"), label(role="muted")
         self.value, self.change = label(role="huge"), label()
         self.facts = TableView(session.theme, tr("Figures at this step"))
         self.facts.horizontalHeader().hide()
         for each in (self.value, self.change):
             each.setMinimumWidth(1)
-        explained(
-            self.value,
-            tr(
-                "The mean, over the training rows, of the log of the probability given to the "
-                "true class. The cost J is minus that."
-            ),
-        )
-        named(self.value, tr("Fit at this step"))
+        pointable(self.value, "fit")
         explained(self.change, tr("The change since the step before."))
         explained(self.status, tr("How the run ends, once the cursor is there."))
         named(self.status, tr("Status"))
@@ -60,11 +56,13 @@ class Figures(QWidget):
         session = self.session
         snapshot, descent = session.snapshot, session.stage.descent
         sign = -1 if descent else 1
-        self.title.setText(tr("Mean cost J(θ)") if descent else tr("Log-likelihood ℓ(θ)"))
-        self.value.setText(
-            number(sign * snapshot.log_likelihood) if snapshot.problem.data.trained else "–"
-        )
+        if snapshot.problem is not self._problem or descent != self._descent:
+            self._problem, self._descent = snapshot.problem, descent
+            self._explain()
+        value = session.display.figure("fit", number(sign * snapshot.fit))
+        self.value.setText(value if snapshot.problem.data.trained else "–")
         change = snapshot.change if abs(snapshot.change or 0) > 1e-13 else None  # less is rounding
+        change = None if session.display.veils("fit") else change
         self.change.setText(
             f"{'▲' if sign * change > 0 else '▼'} {short(abs(change), 2)}" if change else ""
         )
@@ -80,6 +78,19 @@ class Figures(QWidget):
         ]
         self.facts.fill(fields, len(names))
         self.facts.fit_height(len(names))
+
+    def _explain(self) -> None:
+        problem, descent = self.session.problem, self.session.stage.descent
+        title = tr("Mean cost J(θ)") if descent else tr("Log-likelihood ℓ(θ)")
+        tip = tr(
+            "The mean, over the training rows, of the log of the probability given to the true "
+            "class. The cost J is minus that."
+        )
+        if problem.is_rival:
+            title = f"{tr(CHOICES['loss'][problem.spec.loss])}, {fit_symbol(problem, descent)}(θ)"
+            tip = tr("The cost J is the mean of this loss over the training rows.")
+        self.title.setText(title)
+        named(explained(self.value, tip), tr("Fit at this step"))
 
     def _show_status(self) -> None:
         session = self.session
@@ -104,13 +115,14 @@ class Figures(QWidget):
     def _facts(self, sign: int) -> list[tuple[str, str]]:
         snapshot, run = self.session.snapshot, self.session.run
         problem, data, spec = run.problem, run.problem.data, run.spec
+        figure = self.session.display.figure
         if not data.trained:
             return [(tr("Accuracy"), "–")]
 
         def against(accuracy: float, baseline: float) -> str:
             return tr(
                 "{accuracy}  ·  baseline {baseline}",
-                accuracy=percent(accuracy),
+                accuracy=figure("accuracy", percent(accuracy)),
                 baseline=percent(baseline),
             )
 
@@ -120,9 +132,12 @@ class Figures(QWidget):
         if snapshot.test_accuracy is not None:
             facts.append((tr("On test rows"), against(snapshot.test_accuracy, data.baselines[1])))
         if problem.objective.penalises:
-            facts.append((tr("Penalised"), number(sign * snapshot.value)))
-        facts.append(
-            (tr("Best, penalised") if problem.objective.penalises else tr("Best possible"), best)
+            facts.append((tr("Penalised"), figure("fit", number(sign * snapshot.value))))
+        if not problem.is_rival:
+            name = tr("Best, penalised") if problem.objective.penalises else tr("Best possible")
+            facts.append((name, figure("best", best)))
+        self.facts.named_rows = {"accuracy": 0} | (
+            {} if problem.is_rival else {"best": len(facts) - 1}
         )
         step = snapshot.step
         epoch = float(run.epochs.at(step.number))

@@ -9,8 +9,9 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QRadioButton, QWidget
 
 from logitscope.engine.base.jobs import job_of
-from logitscope.engine.base.typesetting import typeset, typeset_untrusted
-from logitscope.engine.documents.lesson import Setup, Text, in_language
+from logitscope.engine.base.typesetting import Typeset, typeset, typeset_untrusted
+from logitscope.engine.documents.lesson import Setup, in_language
+from logitscope.engine.documents.stage import Text
 from logitscope.gui.base.language import current_language, tr
 from logitscope.gui.base.theme import Theme
 from logitscope.gui.state.tutor import Tutor
@@ -142,12 +143,12 @@ class LessonPage(QWidget):
         )
         session.worker.start("view:formulas", job, self._show_formulas, failed=self._show_as_typed)
 
-    def _show_formulas(self, svgs: list[bytes]) -> None:
-        for formula, svg in zip(self._formulas, svgs, strict=True):
-            formula.show_svgs([svg])
+    def _show_formulas(self, lines: list[Typeset]) -> None:
+        for formula, line in zip(self._formulas, lines, strict=True):
+            formula.show_typeset([line])
 
     def _show_as_typed(self, error: Exception) -> None:
-        self._show_formulas([b""] * len(self._formulas))
+        self._show_formulas([Typeset()] * len(self._formulas))
         self.tutor.session.messages.report(error)
 
     def _predict(self, number: int, checked: bool = True) -> None:
@@ -160,6 +161,8 @@ class LessonPage(QWidget):
             if at % 2:
                 parts.append(formula := Formula(session.theme, session.worker, centred=True))
                 formula.lines = [piece.strip()]
+                if not self.tutor.is_bundled:  # its author may use the letters in other ways
+                    formula.meanings = {}
                 self._formulas.append(formula)
                 continue
             for paragraph in filter(str.strip, re.split(r"\n\s*\n", piece)):

@@ -9,6 +9,7 @@ from logitscope.engine.analysis.explanation import without_rounding_error
 from logitscope.engine.base.arrays import Floats
 from logitscope.engine.base.formatting import number, parse
 from logitscope.gui.base.language import tr
+from logitscope.gui.panels.theta_sliders import ThetaSliders
 from logitscope.gui.state.commands import continue_from_here
 from logitscope.gui.state.labels import parameter_name
 from logitscope.gui.state.session import Session
@@ -52,8 +53,15 @@ class Parameters(QWidget):
         explained(
             self.classes, tr("Each class has its own θ. The plots show this one’s."), tr("Class")
         )
-        heading = across(label(tr("Parameters θ"), "title"), None, self.classes)
-        self.setLayout(down(heading, self.grid, self._by_hand, spacing=0))
+        self._sliders = ThetaSliders(session)
+        self._switch = button(
+            tr("Sliders"),
+            tr("Show or hide a slider for each θ."),
+            lambda: session.display.change(sliders=not session.stage.sliders),
+            "quiet",
+        )
+        heading = across(label(tr("Parameters θ"), "title"), None, self.classes, self._switch)
+        self.setLayout(down(heading, self.grid, self._sliders, self._by_hand, spacing=0))
         session.moved.connect(self.refresh)
         self.refresh()
 
@@ -71,6 +79,7 @@ class Parameters(QWidget):
         keys = [np.arange(len(theta)), *[np.abs(effects)] * many, *[theta] * scaled, own]
         self._order = order = self.grid.order(keys)
         bars = effects[order] / (np.abs(effects).max() or 1.0)
+        bars *= not session.display.veils("theta")
 
         # Where there is room, a finished run has the digits that a textbook prints.
         ended = snapshot.run.status and snapshot.step.number == snapshot.run.length
@@ -80,7 +89,7 @@ class Parameters(QWidget):
             edit = partial(self._type, own_units)
             return TableColumn(
                 title,
-                lambda row: number(values[order[row]], decimals),
+                lambda row: session.display.figure("theta", number(values[order[row]], decimals)),
                 (60 + 8 * own_units) if scaled else 96,
                 strong=own_units,
                 edit=edit,
@@ -98,6 +107,8 @@ class Parameters(QWidget):
         fields += [numbers(tr("scaled"), theta, False)] * scaled
         self.grid.fill([*fields, numbers(tr("own units"), own, True)], len(theta))
         self.grid.fit_height(5 if self.window().height() < session.theme.px(800) else 9)
+        self._sliders.setVisible(session.stage.sliders)
+        self._switch.setText(("▾ " if session.stage.sliders else "▸ ") + tr("Sliders"))
         self._by_hand.setVisible(snapshot.by_hand)
         self.classes.setVisible(not problem.binary)
         if not problem.binary:

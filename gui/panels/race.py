@@ -1,6 +1,6 @@
 """The runs being compared, each named by what sets it apart."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from logitscope.engine.base.formatting import number, percent, short
 from logitscope.gui.base.language import tr
 from logitscope.gui.state.documents import Arrival
-from logitscope.gui.state.labels import run_names
+from logitscope.gui.state.labels import fit_symbol, run_names
 from logitscope.gui.state.session import Session
 from logitscope.gui.widgets.parts import (
     Choice,
@@ -48,9 +48,7 @@ class RacePanel(QWidget):
         )
         self.remove = menu_button(tr("Remove"), tr("Stop comparing a run."), self._removals)
         self.hint = label(tr("Keep a run, change a setting, and watch both."), "muted", wrap=True)
-        self.footnote = label(
-            tr("* Epochs until it stays within 0.0001 of the best."), "note", wrap=True
-        )
+        self.footnote = label(role="note", wrap=True)
         self.setLayout(
             down(self.hint, self.grid, self.footnote, across(self.align, None, self.remove), None)
         )
@@ -78,8 +76,21 @@ class RacePanel(QWidget):
             session.stage.align,
         )
 
+        def unless(figure: str, text: Callable[[int], str]) -> Callable[[int], str]:
+            return (lambda row: "?") if session.display.veils("race", figure) else text
+
+        mixed = any(run.problem.is_rival for run in runs)
+        self.footnote.setText(
+            tr("Each loss has its own scale, so compare how many are correct.")
+            if mixed
+            else tr("* Epochs until it stays within 0.0001 of the best.")
+        )
+
         def near(row: int) -> str:
             run, steps = runs[row], runs[row].steps_to_near()
+            to_come = steps is None or steps > snapshots[row].step.number
+            if to_come and session.display.veils("future"):
+                return "?"
             if steps is None:
                 return "–" if run.status else "…"
             epochs = float(run.epochs.at(steps))
@@ -92,7 +103,9 @@ class RacePanel(QWidget):
 
         def fit(row: int) -> str:
             each = snapshots[row]
-            return both(number(sign * each.log_likelihood), number(sign * each.test_log_likelihood))
+            if each.problem.spec.loss != session.problem.spec.loss:  # on another scale
+                return "–"
+            return both(number(sign * each.fit), number(sign * each.test_fit))
 
         def correct(row: int) -> str:
             each = snapshots[row]
@@ -110,9 +123,9 @@ class RacePanel(QWidget):
                     36,
                     colour=lambda row: "muted",
                 ),
-                TableColumn("J" if sign < 0 else "ℓ", fit, 56),
-                TableColumn(tr("correct"), correct, 54),
-                TableColumn(tr("near*"), near, 42),
+                TableColumn(fit_symbol(session.problem, sign < 0), unless("fit", fit), 56),
+                TableColumn(tr("correct"), unless("accuracy", correct), 54),
+                *[TableColumn(tr("near*"), unless("best", near), 42)] * (not mixed),
             ],
             len(runs),
         )

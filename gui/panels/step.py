@@ -6,11 +6,14 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from logitscope.engine.analysis.explanation import formulas, move_symbol, shown_rate, worked_step
+from logitscope.engine.base.formatting import short
+from logitscope.engine.optim.training import Step
 from logitscope.gui.base.language import tr
 from logitscope.gui.state.labels import parameter_symbol
 from logitscope.gui.state.session import Session
 from logitscope.gui.widgets.formula import Formula
-from logitscope.gui.widgets.parts import across, button, down, explained, framed, label
+from logitscope.gui.widgets.parts import across, button, down, explained, framed, label, pointable
+from logitscope.gui.widgets.symbols import MEANINGS
 from logitscope.gui.widgets.table_view import TableColumn, TableView
 
 _COLUMNS = 3
@@ -22,13 +25,6 @@ class StepPanel(QWidget):
         self.session = session
         self._first = 0
         self.formula = Formula(session.theme, session.worker)
-        explained(
-            self.formula,
-            tr(
-                "Sums run over the rows of this step. w is θ without its intercept, a prime marks "
-                "the step before, and shrink moves towards 0 by at most c."
-            ),
-        )
         self.grid = TableView(session.theme, tr("This step’s numbers"))
         explained(
             self.grid,
@@ -51,7 +47,7 @@ class StepPanel(QWidget):
             self._walk,
             "link",
         )
-        self.header = framed(across(None, self.walk))
+        self.header = framed(across(None, pointable(self.walk, "walk")))
         which = across(self.which, *self.pagers, spacing=12)
         which.setStretch(0, 1)
         self.setLayout(down(self.formula, which, self.grid, None))
@@ -62,17 +58,24 @@ class StepPanel(QWidget):
             return
         session = self.session
         run, update, descent = session.run, session.cursor.update, session.stage.descent
+        own = {each.symbol: each.tip for each in run.rule.hyperparameters.values()}
+        self.formula.meanings = own | MEANINGS
         self.formula.set_lines(formulas(run, descent))
         size = len(session.selection.parameters)
-        possible = update < run.length and not session.snapshot.by_hand
+        snapshot, problem = session.snapshot, run.problem
+        possible = snapshot.following is not None if snapshot.by_hand else update < run.length
         self.grid.setVisible(possible)
-        self.walk.setVisible(possible and run.problem.binary and session.display.shows("walk"))
+        can_walk = problem.binary and not problem.is_rival and not snapshot.by_hand
+        self.walk.setVisible(possible and can_walk and session.display.shows("walk"))
         for pager in self.pagers:
             pager.setVisible(possible and size > _COLUMNS)
         if not possible:
             self.which.setText("")
             return
-        before, after = run.history[update], run.history[update + 1]
+        if snapshot.following:
+            before, after = Step.at(snapshot.theta), snapshot.following
+        else:
+            before, after = run.history[update], run.history[update + 1]
         self._first = self._first if self._first < size else 0
         chosen = list(range(self._first, min(self._first + _COLUMNS, size)))
         symbols, values = zip(
@@ -88,7 +91,7 @@ class StepPanel(QWidget):
             return "accent" if row == move else "text" if row in (0, len(names) - 1) else "muted"
 
         def cell(column: int, row: int) -> str:
-            return str(values[row][column])
+            return "?" if session.display.veils("step", "theta") else str(values[row][column])
 
         fields = [TableColumn("", names.__getitem__, 46, left=True, colour=lambda row: "muted")]
         fields += [
@@ -97,13 +100,24 @@ class StepPanel(QWidget):
         ]
         self.grid.fill(fields, len(names))
         self.grid.fit_height(len(names))
-        which = tr(
-            "From step {before:,} to {k:,}, with α = {rate}",
-            before=update,
-            k=update + 1,
-            rate=shown_rate(float(after.rate)),
+        constants = {
+            each.symbol: run.hyperparameters[k] for k, each in run.rule.hyperparameters.items()
+        }
+        constants |= {"λ": run.spec.strength} if problem.objective.penalises else {}
+        rate = shown_rate(float(after.rate))
+        which = (
+            tr("The next step from your θ, with α = {rate}", rate=rate)
+            if snapshot.by_hand
+            else tr(
+                "From step {before:,} to {k:,}, with α = {rate}",
+                before=update,
+                k=update + 1,
+                rate=rate,
+            )
         )
-        self.which.setText(which)
+        self.which.setText(
+            ", ".join([which, *(f"{k}\u00a0=\u00a0{short(x, 9)}" for k, x in constants.items())])
+        )
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
@@ -114,5 +128,5 @@ class StepPanel(QWidget):
         self.refresh()
 
     def _walk(self) -> None:
-        self.session.display.prepare(self.session.stage.but(main="data"))
+        self.session.display.prepare(self.session.stage.showing("data", "main"))
         self.session.cursor.walk(self.session.cursor.update, 0)

@@ -9,9 +9,8 @@ from PySide6.QtGui import QImage, QPainter, QRegion
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QGraphicsView, QWidget
 
-from logitscope.engine.base.formatting import number
 from logitscope.engine.export.images import Pixels
-from logitscope.gui.state.labels import position, run_names
+from logitscope.gui.state.labels import fit_text, position, run_keys
 from logitscope.gui.state.session import Session
 from logitscope.gui.views.view import View
 from logitscope.gui.widgets.legend import Key, Legend
@@ -68,17 +67,12 @@ class Sheet:
         return bytes(ET.tostring(root, encoding="utf-8"))
 
     def _add_heading(self, session: Session, width: int) -> int:
-        snapshot, runs = session.snapshot, [each.run for each in session.cursor.snapshots]
-        sign, symbol = (-1, "J") if session.stage.descent else (1, "ℓ")
+        runs = [each.run for each in session.cursor.snapshots]
         words = position(session)
         if len(runs) == 1:
-            words += f"  ·  {symbol} = {number(sign * snapshot.log_likelihood)}"
+            words += f"  ·  {fit_text(session)}"
         top = self._add_words(words, "strong", _GAP, _GAP, width)
-        colours = map(self.theme.run_colour, range(len(runs)))
-        keys = [
-            Key(name, colour, "line") for name, colour in zip(run_names(runs), colours, strict=True)
-        ]
-        return self._add_keys(keys if len(runs) > 1 else [], _GAP, top, width)
+        return self._add_keys(run_keys(session), _GAP, top, width)
 
     def _add_view(self, view: View, left: int, top: int) -> int:
         body = view.body

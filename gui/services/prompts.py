@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QFileDialog, QInputDialog, QMessageBox, QWidget
 
 from logitscope.engine.base.messages import InputError
 from logitscope.gui.base.language import tr
@@ -72,6 +72,17 @@ class Prompts:
             chosen = box.exec()
         box.deleteLater()
         return chosen
+
+    def text(self, question: str) -> str | None:
+        dialog = QInputDialog(self.window)
+        dialog.setWindowTitle("LogitScope")
+        dialog.setLabelText(question)
+        dialog.setOkButtonText(tr("OK"))
+        dialog.setCancelButtonText(tr("Cancel"))
+        with self._asking():
+            accepted = dialog.exec()
+        dialog.deleteLater()
+        return dialog.textValue() if accepted else None
 
     @contextmanager
     def _asking(self) -> Iterator[None]:

@@ -7,12 +7,14 @@ from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from logitscope.engine.documents.lesson import bundled_lessons, in_language, open_lesson
+from logitscope.engine.documents.stage import Panel
 from logitscope.gui.base.language import LANGUAGES, current_language, tr
 from logitscope.gui.dialogs.help import show_credits, show_shortcuts
 from logitscope.gui.services.context import Context
 from logitscope.gui.shell.workspace import Workspace
 from logitscope.gui.state.commands import continue_from_here, keep_run
 from logitscope.gui.widgets.parts import Item, live_menu
+from logitscope.gui.widgets.space import Space
 
 
 class Menus(QMenuBar):
@@ -111,28 +113,13 @@ class Menus(QMenuBar):
         )
 
     def _add_view(self, menu: QMenu) -> None:
-        session, preferences = self._context.session, self._context.preferences
-        descent = self._add(
-            menu,
-            "descent",
-            tr("Descend the cost J = −ℓ"),
-            lambda: session.display.change(descent=not session.stage.descent),
-            "Ctrl+J",
-        )
-        descent.setCheckable(True)
-        menu.aboutToShow.connect(lambda: descent.setChecked(session.stage.descent))
+        preferences = self._context.preferences
+        self._switch(menu, "descent", tr("Descend the cost J = −ℓ"), "Ctrl+J")
         menu.addSeparator()
-        self._add(
-            menu,
-            "present",
-            tr("Presenter mode"),
-            lambda: preferences.present(not preferences.presenting),
-            "F11",
-        )
-        leave = self._add(
-            menu, "leave", tr("Leave presenter mode"), partial(preferences.present, False), "Esc"
-        )
-        leave.setVisible(preferences.presenting)
+        self._add_stage(menu)
+        menu.addSeparator()
+        self._add(menu, "present", tr("Presenter mode"), self._present, "F11", "Ctrl+Shift+P")
+        self._add(menu, "leave", tr("Back to the whole window"), self._leave, "Esc")
         self._add(
             menu, "larger", tr("Larger text"), partial(preferences.enlarge, 1), "Ctrl++", "Ctrl+="
         )
@@ -144,6 +131,98 @@ class Menus(QMenuBar):
             partial(self._choices, "theme", {"light": tr("Light"), "dark": tr("Dark")}),
         )
         self._list(menu, "Language / 语言", partial(self._choices, "language", LANGUAGES))
+
+    def _add_stage(self, menu: QMenu) -> None:
+        workspace, display = self._workspace, self._context.session.display
+        self._add(menu, "enlarge", tr("Let a view fill the window"), workspace.plots.toggle, "F")
+        panels: dict[Panel, str] = {
+            "settings": tr("Settings"),
+            "lower": tr("Lower plots"),
+            "numbers": tr("Numbers"),
+        }
+        for number, (panel, title) in enumerate(panels.items(), 1):
+            action = self._add(
+                menu, panel, title, partial(workspace.toggle, panel), f"Ctrl+{number}"
+            )
+            self._tick(menu, action, partial(workspace.shows, panel))
+        turning = menu.addMenu(tr("Turn a 3-D view"))
+        for key, title, turn, tilt in (
+            ("Left", tr("Turn left"), 10, 0),
+            ("Right", tr("Turn right"), -10, 0),
+            ("Up", tr("Look from higher up"), 0, 10),
+            ("Down", tr("Look from lower down"), 0, -10),
+        ):
+            self._add(turning, f"turn-{key}", title, partial(self._turn, turn, tilt), f"Ctrl+{key}")
+        menu.addSeparator()
+        self._switch(menu, "sliders", tr("θ on sliders"), "T")
+        self._switch(menu, "ghost", tr("Ghost of the state before a change"), "G")
+        future = self._add(
+            menu, "future", tr("Veil the future"), partial(display.toggle, "veiled", "future"), "V"
+        )
+        self._tick(menu, future, partial(display.veils, "future"))
+        self._list(menu, tr("Veil a figure"), self._veils)
+        self._add(
+            menu, "unveil", tr("Lift all veils"), partial(display.change, veiled=()), "Shift+V"
+        )
+        self._add(menu, "point", tr("Point at something…"), workspace.pointing.start, "P")
+        self._add(
+            menu,
+            "unpoint",
+            tr("Remove the pointers"),
+            partial(display.change, pointers=()),
+            "Shift+P",
+        )
+
+    def _switch(self, menu: QMenu, name: str, title: str, key: str) -> None:
+        """For a setting of the stage that is on or off."""
+        display = self._context.session.display
+
+        def is_on() -> bool:
+            return bool(getattr(display.stage, name))
+
+        action = self._add(menu, name, title, lambda: display.change(**{name: not is_on()}), key)
+        self._tick(menu, action, is_on)
+
+    def _tick(self, menu: QMenu, action: QAction, is_on: Callable[[], bool]) -> None:
+        action.setCheckable(True)
+        menu.aboutToShow.connect(lambda: action.setChecked(is_on()))
+
+    def _veils(self) -> Iterator[Item]:
+        display = self._context.session.display
+        titles = {
+            "best": tr("Best possible"),
+            "race": tr("Race results"),
+            "fit": tr("The fit"),
+            "accuracy": tr("Accuracy"),
+            "theta": tr("Parameters θ"),
+            "step": tr("This step’s numbers"),
+            "diagnosis": tr("Diagnosis"),
+        }
+        for name, view in self._workspace.plots.views.items():
+            if name != "walk":
+                titles[name] = tr("The view “{name}”", name=view.accessibleName())
+        for name, title in titles.items():
+            yield Item(title, partial(display.toggle, "veiled", name), display.veils(name))
+
+    def _turn(self, turn: float, tilt: float) -> None:
+        for space in self._workspace.findChildren(Space):
+            if space.isVisible():
+                space.turn_by(turn, tilt)
+
+    def _present(self) -> None:
+        preferences, display = self._context.preferences, self._context.session.display
+        display.prepare(display.stage.but(enlarged=None))
+        preferences.present(not preferences.presenting)
+
+    def _leave(self) -> None:
+        workspace = self._workspace
+        if workspace.pointing.choosing:
+            workspace.pointing.stop()
+            self._context.notices.end("message")
+        elif self._context.preferences.presenting:
+            self._present()
+        elif workspace.arrangement.enlarged:
+            workspace.plots.toggle()
 
     def _choices(self, name: str, titles: dict[str, str]) -> Iterator[Item]:
         preferences = self._context.preferences
@@ -158,7 +237,7 @@ class Menus(QMenuBar):
 
     def _pictures(self, export: Callable[..., None], whole: bool) -> Iterator[Item]:
         workspace = self._workspace
-        titled = workspace.titled_views()
+        titled = workspace.plots.titled_views()
         for title, view in titled:
             yield Item(title, partial(export, [view]))
         if len(titled) > 1:

@@ -94,10 +94,7 @@ class Window(QMainWindow):
     def _assemble(self) -> None:
         preferences = self.context.preferences
         use_language(preferences.language)
-        theme = Theme(
-            preferences.theme, preferences.zoom, preferences.presenting, self._most_zoom()
-        )
-        self.session.display.use_theme(theme)
+        self.session.display.use_theme(self._theme())
         with self.session.theme.applied():
             self.setFont(self.session.theme.font())  # a style sheet takes fonts from the parent
             self.workspace = Workspace(self.context)
@@ -110,11 +107,15 @@ class Window(QMainWindow):
         self.workspace.setFocus()
         self._name()
 
-    def _most_zoom(self) -> float:
-        """Text may grow only while the plots keep some room, and shrinks on a very small screen."""
-        room = self.screen().size()
-        most = min(room.width() / 980, room.height() / 550)
-        return max(most, 1.3) if self.screen().devicePixelRatio() == 1 else max(most - 0.18, 0.75)
+    def _theme(self) -> Theme:
+        """Text starts smaller on a very small screen, and grows while one view still has room."""
+        preferences, screen = self.context.preferences, self.screen()
+        width, height = screen.size().width(), screen.size().height()
+        usual = 1.0
+        if screen.devicePixelRatio() > 1 and not preferences.presenting:
+            usual = min(max(min(width / 980, height / 550) - 0.18, 0.75), 1.0)
+        most = max(min(width / 620, height / 350), 1.3)
+        return Theme(preferences.theme, usual * preferences.zoom, preferences.presenting, most)
 
     def _reassemble(self) -> None:
         # An export that is being named or filmed needs the views that it was asked of.

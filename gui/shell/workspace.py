@@ -1,175 +1,83 @@
-"""The arrangement: settings left, the data in the middle, numbers right, transport below."""
+"""The whole stage: settings left, plots in the middle, numbers right, transport below."""
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QSplitter, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLayout, QPushButton, QSizePolicy, QWidget
 
-from logitscope.engine.documents.scene import Stage
+from logitscope.engine.documents.stage import Panel
 from logitscope.gui.base.language import tr
+from logitscope.gui.controls.essentials import Essentials
 from logitscope.gui.controls.settings import Settings
 from logitscope.gui.controls.transport import Transport
-from logitscope.gui.dialogs.new_point import NewPointDialog
-from logitscope.gui.panels.diagnosis import DiagnosisCard
-from logitscope.gui.panels.figures import Figures
-from logitscope.gui.panels.parameters import Parameters
-from logitscope.gui.panels.race import RacePanel
-from logitscope.gui.panels.step import StepPanel
 from logitscope.gui.services.context import Context
-from logitscope.gui.shell.tab_card import Tab, TabCard
-from logitscope.gui.views.coefficients import CoefficientsView
-from logitscope.gui.views.curves import LikelihoodView, ThetasView
-from logitscope.gui.views.data import DataView
-from logitscope.gui.views.evaluation import EvaluationView
-from logitscope.gui.views.landscape import LandscapeView
-from logitscope.gui.views.path import PathView
-from logitscope.gui.views.predictions import PredictionsView
-from logitscope.gui.views.repeats import RepeatsView
-from logitscope.gui.views.sigmoid import SigmoidView
-from logitscope.gui.views.view import View
-from logitscope.gui.views.walk import WalkView
-from logitscope.gui.widgets.parts import across, down, framed, named, scrolling
-
-_LOWER = ("left", "right")  # two cards, or where there is room for one, one with both's tabs
-
-
-def _tabs(context: Context) -> dict[str, Tab]:
-    session = context.session
-    return {
-        "data": Tab("main", tr("Data"), tr("The points and the decision boundary."), DataView),
-        "sigmoid": Tab(
-            "main", tr("Sigmoid"), tr("Every point at its score, on the S-curve."), SigmoidView
-        ),
-        "coefficients": Tab(
-            "main",
-            tr("Best fit"),
-            tr("The optimum, with standard errors and odds ratios."),
-            CoefficientsView,
-        ),
-        "likelihood": Tab(
-            "left",
-            tr("Likelihood"),
-            tr("The log-likelihood, or the cost, over time. Click to go there."),
-            LikelihoodView,
-        ),
-        "thetas": Tab(
-            "left",
-            tr("θ over time"),
-            tr("Each parameter over time. Click to go there."),
-            ThetasView,
-        ),
-        "path": Tab(
-            "left",
-            tr("λ path"),
-            tr("The best fit at every strength of the penalty."),
-            PathView,
-            lambda: session.spec.penalty != "none",
-        ),
-        "predictions": Tab(
-            "left",
-            tr("Predictions"),
-            tr("Every row’s prediction at this step."),
-            partial(
-                PredictionsView,
-                classify_file=context.opener.browse_to_classify,
-                export=context.exporter.predictions,
-                new_point=partial(NewPointDialog, session),
-            ),
-        ),
-        "walk": Tab("left", "", "", WalkView),
-        "landscape": Tab(
-            "right",
-            tr("Landscape"),
-            tr("The fit over two parameters, and the path across it."),
-            LandscapeView,
-        ),
-        "evaluation": Tab(
-            "right",
-            tr("Evaluation"),
-            tr("The threshold, the confusion matrix and the ROC curve."),
-            EvaluationView,
-        ),
-        "repeats": Tab(
-            "right",
-            tr("Repeats"),
-            tr("The test accuracy under other seeds."),
-            RepeatsView,
-            lambda: session.problem.data.tested,
-        ),
-        "step": Tab(
-            "side",
-            tr("This step"),
-            tr("The update rule with this step’s numbers in it."),
-            StepPanel,
-        ),
-        "race": Tab(
-            "side",
-            tr("Race"),
-            tr("The runs being compared."),
-            RacePanel,
-            lambda: session.documents.current.pins,
-        ),
-    }
+from logitscope.gui.shell.arrangement import LESSON, NUMBERS, SETTINGS, Situation, arrange
+from logitscope.gui.shell.numbers import Numbers
+from logitscope.gui.shell.plots import Plots
+from logitscope.gui.shell.pointing import Pointing
+from logitscope.gui.widgets.parts import across, button, down, explained, named, splitter
 
 
 class Workspace(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.session = session = context.session
-        self.settings = Settings(context, self)
-        self.tabs = _tabs(context)
-        self.cards = cards = {place: self._card(place) for place in ("main", *_LOWER, "side")}
-        self.figures, self.parameters = Figures(session), Parameters(session)
-        self.diagnosis = DiagnosisCard(session)
-        self.transport = Transport(session)
-
-        self.plots = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=8)
-        self.plots.addWidget(cards["main"])
-        self.plots.addWidget(framed(across(cards["left"], cards["right"])))
-        for card in (cards["main"], cards["left"], cards["right"]):
-            card.setMinimumSize(150, session.theme.px(130))
-        self.plots.setSizes([6000, 4000])
-
-        numbers = down(
-            self.figures, self.parameters, cards["side"], None, spacing=session.theme.px(9)
-        )
-        numbers.setContentsMargins(12, 10, 10, 0)
-        self._footer = framed(across(self.diagnosis, margin=10))
-        self.side = side = framed(down(scrolling(numbers), self._footer, spacing=0), "card")
-        named(side, tr("Numbers"))
-        named(self.plots, tr("Plots"))
-        side.setFixedWidth(session.theme.px(306))
-        columns = across(self.settings, self.plots, side)
-        columns.setStretch(1, 1)
-        rows = down(columns, self.transport, spacing=8, margin=8)
-        rows.setContentsMargins(8, 8 if session.theme.presenting else 2, 8, 8)
-        rows.setStretch(0, 1)
-        self.setLayout(rows)
-        self._arranged: tuple[object, ...] = ()
-        session.changed.connect(self._arrange)
-        session.moved.connect(self._arrange)
-        self._arrange()
-        self.plots.installEventFilter(self)
-        self.diagnosis.refresh()
-
-    @property
-    def views(self) -> dict[str, View]:
-        """Those on show, by the name of their tab."""
-        every = (item for card in self.cards.values() for item in card.views.items())
-        return {
-            name: view for name, view in every if isinstance(view, View) and view.isVisibleTo(self)
+        self._tutor, theme = context.tutor, session.theme
+        self.settings, self.plots = Settings(context, self), Plots(context)
+        self.numbers, self.transport = Numbers(session), Transport(session)
+        self._essentials = Essentials(session)
+        self.transport.put_on_top(self._essentials)
+        self._widths: tuple[object, ...] = ()
+        self._columns = named(splitter(self.settings, self.plots, self.numbers), tr("Columns"))
+        self._columns.setStretchFactor(1, 1)
+        self._columns.setCollapsible(1, False)
+        self._columns.splitterMoved.connect(self._note_widths)
+        self.settings.setMinimumWidth(theme.px(SETTINGS))
+        self.numbers.setMinimumWidth(theme.px(NUMBERS))
+        self._edges: dict[Panel, QPushButton] = {
+            "settings": self._edge("settings", "›", tr("Show the settings")),
+            "numbers": self._edge("numbers", "‹", tr("Show the numbers")),
         }
+        columns = across(self._edges["settings"], self._columns, self._edges["numbers"], spacing=2)
+        rows = down(columns, self.transport, spacing=8)
+        rows.setContentsMargins(8, 8 if theme.presenting else 2, 8, 8)
+        rows.setStretch(0, 1)
+        rows.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(rows)
+        self.pointing = Pointing(context, self)
+        for signal in (session.changed, session.moved, context.tutor.turned):
+            signal.connect(self._arrange)
+        self.resize(context.prompts.window.size())
+        self._arrange()
+        self.numbers.diagnosis.refresh()
 
-    def titled_views(self) -> list[tuple[str, View]]:
-        titled = ((self.tabs[name].title, view) for name, view in self.views.items())
-        return [(title, view) for title, view in titled if title and not view.unavailable()]
+    def minimumSizeHint(self) -> QSize:
+        """Panels fold away as the room runs out."""
+        return QSize(self.session.theme.px(560), self.session.theme.px(300))
+
+    def shows(self, panel: Panel) -> bool:
+        now = self.arrangement
+        return {"settings": now.settings, "numbers": now.numbers, "lower": len(now.places) > 1}[
+            panel
+        ]
+
+    def toggle(self, panel: Panel) -> None:
+        """Where there is room for only one of the two columns, one takes the other's place."""
+        display = self.session.display
+        if self.shows(panel):
+            display.change(folded=sorted({*display.stage.folded, panel}))
+            return
+        enlarged = False if self.session.theme.presenting else None
+        display.change(folded=sorted({*display.stage.folded} - {panel}), enlarged=enlarged)
+        if panel == "numbers" and not self.shows(panel):
+            display.change(folded=sorted({*display.stage.folded, "settings"}))
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         """Tab goes region by region, where Qt would put a view that was built late at the end."""
-        plots = (self.cards[place] for place in ("main", *_LOWER))
         stops = [
             widget
-            for region in (self.settings, *plots, self.side, self.transport)
+            for region in (self.settings, *self.plots.cards.values(), self.numbers, self.transport)
             for widget in region.findChildren(QWidget)
             if widget.focusPolicy() & Qt.FocusPolicy.TabFocus
             and widget.isVisible()
@@ -181,58 +89,56 @@ class Workspace(QWidget):
         following.setFocus(Qt.FocusReason.TabFocusReason)
         return True
 
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Resize:
-            self._arrange()
-        return False
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.pointing.setGeometry(self.rect())
+        self._widths = ()
+        self._arrange()
 
-    def _card(self, place: str) -> TabCard:
-        places = _LOWER if place in _LOWER else (place,)
-        tabs = {name: tab for name, tab in self.tabs.items() if tab.place in places}
-        return TabCard(self.session, tabs, self._choose, bare=place == "side")
-
-    def _is_wide(self, name: str) -> bool:
-        build = self.tabs[name].build
-        return bool(getattr(getattr(build, "func", build), "wide", False))
-
-    def _choose(self, name: str) -> None:
-        place, view = self.tabs[name].place, self.session.stage
-        changes = {place: name}
-        if place in _LOWER:  # a wide view next door gives its room back
-            wide = (other for other in _LOWER if self._is_wide(getattr(view, other)))
-            changes = (
-                {other: getattr(Stage(), other) for other in wide} | changes | {"lower": place}
-            )
-        self.session.display.change(**changes)
+    def _edge(self, panel: Panel, arrow: str, name: str) -> QPushButton:
+        edge = explained(button(arrow, name, partial(self.toggle, panel), "edge"), name, name)
+        edge.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
+        return edge
 
     def _arrange(self) -> None:
-        session, view = self.session, self.session.stage
-        walking = session.cursor.phase is not None
-        fronts = {
-            "main": view.main,
-            "left": "walk" if walking else view.left,
-            "right": view.right,
-            "side": view.side if session.documents.current.pins and not walking else "step",
-        }
-        narrow = self.plots.testAttribute(
-            Qt.WidgetAttribute.WA_Resized
-        ) and self.plots.width() < session.theme.px(560)
-        alone = next(
-            (p for p in _LOWER if self._is_wide(fronts[p])), view.lower if narrow else None
-        )
-        offered = [
-            name
-            for name, tab in self.tabs.items()
-            if tab.title and (tab.offered() or name in fronts.values())
-        ]
-        if (fronts, alone, offered, view.descent) == self._arranged:
+        session, stage, theme = self.session, self.session.stage, self.session.theme
+        in_lesson, walking = self._tutor.lesson is not None, session.cursor.phase is not None
+        room = self.size() / theme.zoom
+        now = Situation(room.width(), room.height(), theme.presenting, in_lesson, walking)
+        self.arrangement = arrangement = arrange(stage, now, self.plots.wide)
+        self.plots.arrange(arrangement)
+        self.numbers.arrange()
+        widths = arrangement, in_lesson, stage.settings_width, stage.numbers_width
+        if widths == self._widths:
             return
-        self._arranged = fronts, alone, offered, view.descent
-        for place, card in self.cards.items():
-            if place in _LOWER:
-                card.buttons["likelihood"].setText(tr("Cost") if view.descent else tr("Likelihood"))
-            places = _LOWER if place == alone else (place,)
-            if shown := place not in _LOWER or alone in (None, place):
-                card.bring_up(fronts[place], [n for n in offered if self.tabs[n].place in places])
-            card.setHidden(not shown)
-        self._footer.setHidden(walking or (session.theme.presenting and fronts["side"] == "race"))
+        self._widths = widths
+        for column, stays in (
+            (self.settings, arrangement.settings),
+            (self.numbers, arrangement.numbers),
+        ):
+            if not stays and column.isAncestorOf(self.focusWidget()):
+                self.setFocus()  # or it would pass to some button, and Space would press that
+        self.settings.setVisible(arrangement.settings)
+        self.numbers.setVisible(arrangement.numbers)
+        self._essentials.stand_in(not arrangement.settings, not arrangement.numbers)
+        for panel, edge in self._edges.items():
+            edge.setVisible(not (self.shows(panel) or arrangement.enlarged or theme.presenting))
+        self._columns.setCollapsible(0, not in_lesson)
+        left = max(stage.settings_width or 0, LESSON if in_lesson else SETTINGS)
+        left, right = theme.px(left), theme.px(stage.numbers_width or NUMBERS)
+        taken = (left + 8) * arrangement.settings + (right + 8) * arrangement.numbers
+        self._columns.setSizes([left, max(self.width() - 16 - taken, 1), right])
+
+    def _note_widths(self) -> None:
+        display, (left, _, right) = self.session.display, self._columns.sizes()
+        sizes: dict[Panel, int] = {"settings": left, "numbers": right}
+        for panel, size in sizes.items():
+            if self.shows(panel) and not size:  # dragged shut
+                self.toggle(panel)
+                return
+        widths = {
+            f"{panel}_width": min(round(size / self.session.theme.zoom), 2000)
+            for panel, size in sizes.items()
+            if size
+        }
+        display.prepare(stage := display.stage.but(**widths))
+        self._widths = *self._widths[:2], stage.settings_width, stage.numbers_width

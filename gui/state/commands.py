@@ -2,8 +2,7 @@
 
 from dataclasses import replace
 
-from logitscope.engine.analysis.races import race
-from logitscope.engine.base.jobs import job_of
+from logitscope.engine.analysis.races import has_even_scales, race
 from logitscope.engine.dataset.spec import Spec
 from logitscope.engine.documents.scene import MAX_KEPT_RUNS
 from logitscope.gui.base.language import tr
@@ -37,11 +36,24 @@ def start_race(session: Session, name: str) -> None:
 
     def start(specs: list[Spec]) -> None:
         if document is session.documents.current:
-            shown = {"side": "race", "left": "likelihood", "lower": "left", "align": "epochs"}
-            stage = session.stage.but(**shown, gap=True, log_steps=name == "scaling" or None)
+            stage = session.stage.showing("losses" if name == "losses" else "likelihood", "left")
+            stage = stage.but(
+                side="race",
+                align="epochs",
+                gap=name != "losses",
+                log_steps=name == "scaling" or None,
+                chosen=session.stage.chosen,
+            )
             racing = replace(document, spec=specs[0], pins=tuple(specs[1:]))
             session.documents.replace(racing, None, Arrival(0, stage))
+            if name == "scaling" and has_even_scales(problem):
+                session.messages.say(
+                    tr(
+                        "These features are on even scales already, so expect a draw. On the "
+                        "“Badly scaled” data it is another story."
+                    )
+                )
 
     if not session.runs.pending:
         problem = session.runs.comparison.runs[0].problem
-        session.worker.start("race", job_of(race, name, problem, document.spec), start)
+        session.worker.start("race", race(name, problem, document.spec), start)

@@ -1,9 +1,11 @@
 """How things are shown. Nothing here changes a run."""
 
+from typing import Literal
+
 from PySide6.QtCore import QObject, Signal
 
 from logitscope.engine.base.messages import InputError
-from logitscope.engine.documents.scene import Stage
+from logitscope.engine.documents.stage import Figure, Stage
 from logitscope.gui.base.theme import Theme
 from logitscope.gui.state.messages import Messages
 
@@ -37,6 +39,20 @@ class Display(QObject):
 
     def shows(self, control: str) -> bool:
         return self._controls is None or control in self._controls
+
+    def veils(self, *names: str) -> bool:
+        """Is any of these veiled?"""
+        return any(name in self._stage.veiled for name in names)
+
+    def figure(self, name: Figure, text: str) -> str:
+        return "?" if self.veils(name) else text
+
+    def toggle(self, setting: Literal["veiled", "folded", "overlays"], name: str) -> None:
+        self.change(**{setting: sorted({*getattr(self._stage, setting)} ^ {name})})
+
+    def show(self, stage: Stage) -> None:
+        self._stage = stage
+        self.changed.emit()
 
     def change(self, **changes: object) -> None:
         try:

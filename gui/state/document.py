@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 _DEPTH = 500
 _MOST_CELLS = 50_000_000  # of tables that only undo keeps alive
 # Change one of these and a typed start no longer says which θ is which.
-_SHAPE = ("target", "positive", "negative", "features", "categorical", "degree", "intercept")
+_SHAPE = (
+    "target", "positive", "negative", "features", "categorical", "degree", "lift", "intercept",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)

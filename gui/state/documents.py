@@ -7,7 +7,8 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from logitscope.engine.base.messages import InputError
-from logitscope.engine.documents.scene import Scene, Stage
+from logitscope.engine.documents.scene import Scene
+from logitscope.engine.documents.stage import Stage
 from logitscope.gui.state.document import Document, Origin, UndoHistory
 from logitscope.gui.state.messages import Messages
 from logitscope.gui.state.unsaved import Unsaved

@@ -1,7 +1,7 @@
 """Names that several parts of the window must agree on."""
 
 from logitscope.engine.analysis.races import differences
-from logitscope.engine.base.formatting import short, subscript
+from logitscope.engine.base.formatting import number, short, subscript
 from logitscope.engine.base.messages import translatable
 from logitscope.engine.optim.rules import ASCENT, OPTIMIZERS
 from logitscope.engine.runs.problem import Problem
@@ -9,10 +9,22 @@ from logitscope.engine.runs.run import Run
 from logitscope.engine.runs.trajectory import Recording, Trajectory
 from logitscope.gui.base.language import tr
 from logitscope.gui.state.session import Session
+from logitscope.gui.widgets.legend import Key
 
 CHOICES = {
     "scale": {"standard": translatable("Standardised"), "none": translatable("Unscaled")},
     "multiclass": {"softmax": translatable("Softmax"), "ovr": translatable("One against the rest")},
+    "loss": {
+        "logistic": translatable("Log-likelihood"),
+        "squared": translatable("Squared error"),
+        "hinge": translatable("Hinge"),
+        "perceptron": translatable("Perceptron"),
+    },
+    "lift": {
+        "none": translatable("No lift"),
+        "squares": translatable("Lift to x₁² + x₂²"),
+        "product": translatable("Lift to x₁x₂"),
+    },
     "penalty": {
         "none": translatable("No penalty"),
         "l2": translatable("L2 (ridge)"),
@@ -87,10 +99,30 @@ def parameter_name(problem: Problem, term: int) -> str:
     return f"{parameter_symbol(problem, term)} {name}"
 
 
-def objective_name(descent: bool, penalised: bool = False) -> str:
+def objective_name(problem: Problem, descent: bool, penalised: bool = False) -> str:
+    if problem.is_rival:
+        loss = tr(CHOICES["loss"][problem.spec.loss])
+        if penalised:
+            return f"{loss}: " + (tr("Cost J + penalty") if descent else tr("−J − penalty"))
+        return f"{loss}: " + (tr("cost J") if descent else tr("minus the cost, −J"))
     if descent:
         return tr("Cost J + penalty") if penalised else tr("Cost J = −ℓ")
     return tr("ℓ − penalty") if penalised else tr("Log-likelihood ℓ")
+
+
+def fit_symbol(problem: Problem, descent: bool) -> str:
+    return "J" if descent else "−J" if problem.is_rival else "ℓ"
+
+
+def boundary_name(problem: Problem, threshold: float) -> str:
+    if not problem.binary:
+        return tr("boundary")
+    return f"h = {short(threshold)}" if problem.model.has_probability else "z = 0"
+
+
+def row_name(problem: Problem, point: int) -> str:
+    data, row = problem.data, problem.data.rows.numbers[point] + 1
+    return tr("Row {row:,}", row=row) if point < data.trained else tr("Test row {row:,}", row=row)
 
 
 def position(session: Session, step: int | None = None) -> str:
@@ -98,12 +130,24 @@ def position(session: Session, step: int | None = None) -> str:
     racing = len(session.cursor.snapshots) > 1
     if step is None:  # on large data the pictures trail the cursor, and this must agree with them
         step = session.cursor.step if racing else session.snapshot.step.number
+    endless = session.display.veils("future")
     if not racing or session.stage.align == "steps":
+        if endless:
+            return tr("Step {step:,}", step=step)
         return tr("Step {step:,} of {span:,}", step=step, span=session.cursor.span)
     run = session.snapshot.run
     epoch, last = (float(run.epochs.at(each)) for each in (step, session.cursor.span))
     now = f"{epoch:,.{0 if run.full_batch else 2}f}"
+    if endless:
+        return tr("Epoch {epoch}", epoch=now)
     return tr("Epoch {epoch} of {last:,.0f}", epoch=now, last=last)
+
+
+def fit_text(session: Session) -> str:
+    """As in "ℓ = −0.6931"."""
+    problem, descent = session.problem, session.stage.descent
+    value = number((-1 if descent else 1) * session.snapshot.fit)
+    return f"{fit_symbol(problem, descent)} = {session.display.figure('fit', value)}"
 
 
 def run_names(runs: list[Trajectory]) -> list[str]:
@@ -122,6 +166,13 @@ def run_names(runs: list[Trajectory]) -> list[str]:
     return names
 
 
+def run_keys(session: Session) -> list[Key]:
+    """The colour of each run in a race."""
+    runs = [snapshot.run for snapshot in session.cursor.snapshots]
+    names = run_names(runs) if len(runs) > 1 else []
+    return [Key(name, session.theme.run_colour(at), "line") for at, name in enumerate(names)]
+
+
 def _setting(name: str, value: object) -> str:
     match name, value:
         case "optimizer", str():
@@ -132,7 +183,8 @@ def _setting(name: str, value: object) -> str:
             return ""
         case "knobs", tuple():
             return ", ".join(
-                f"{hyperparameter} = {short(setting)}" for hyperparameter, setting in value
+                f"{hyperparameter}\u00a0=\u00a0{short(setting)}"
+                for hyperparameter, setting in value
             )
         case "typed", tuple():
             return "(" + ", ".join(short(number, 3) for number in value[:3]) + ")"

@@ -33,6 +33,13 @@ class Selection(QObject):
         return self._points
 
     @property
+    def focus(self) -> int | None:
+        """The one point to explain: that under the mouse, or else the first that is selected."""
+        return (
+            int(self._points[0]) if self._hovered is None and len(self._points) else self._hovered
+        )
+
+    @property
     def new_rows(self) -> NewRows | None:
         return self._new_rows
 

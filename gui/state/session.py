@@ -3,7 +3,8 @@
 from PySide6.QtCore import QObject, Signal
 
 from logitscope.engine.dataset.spec import Spec
-from logitscope.engine.documents.scene import Scene, Stage
+from logitscope.engine.documents.scene import Scene
+from logitscope.engine.documents.stage import Stage
 from logitscope.engine.runs.problem import Problem
 from logitscope.engine.runs.run import Run
 from logitscope.engine.runs.snapshot import Snapshot
@@ -13,6 +14,7 @@ from logitscope.gui.state.cursor import Cursor
 from logitscope.gui.state.display import Display
 from logitscope.gui.state.document import Document
 from logitscope.gui.state.documents import Documents
+from logitscope.gui.state.ghost import Ghost
 from logitscope.gui.state.messages import Messages
 from logitscope.gui.state.playback import Playback
 from logitscope.gui.state.run_controller import RunController
@@ -33,6 +35,7 @@ class Session(QObject):
         self.runs = RunController(self.documents, self.display, self.messages, self.worker)
         self.cursor = Cursor(self.runs, self.display, self.worker)
         self.selection = Selection(self.cursor)
+        self.ghost = Ghost(self.documents, self.cursor, self.display)
         self.playback = Playback(self.cursor, self.runs, self.display, self.worker)
 
         self.worker.failed.connect(self.messages.report)

@@ -10,6 +10,7 @@ from logitscope.engine.analysis.projections import CurvePlane, Plane, ScorePlane
 from logitscope.engine.base.arrays import Floats
 from logitscope.engine.runs.problem import Problem
 from logitscope.engine.runs.snapshot import Snapshot
+from logitscope.gui.base.theme import Theme
 from logitscope.gui.state.session import Session
 from logitscope.gui.widgets.canvas import Canvas
 from logitscope.gui.widgets.plot import Plot
@@ -18,6 +19,18 @@ _TRAIL = 8
 _TINT = 0.24  # the strongest shading, as a share of the class's colour
 _SHADES = 256
 _MILESTONES = np.unique((1.45 ** np.arange(60)).astype(np.int64))
+
+
+def shades(theme: Theme, classes: int, strongest: float) -> NDArray[np.uint32]:
+    """For each class in turn, from the card's colour towards its own, as ARGB."""
+    paper = np.array(theme.colour("card").getRgb())
+    inks = [theme.colour(theme.class_style(k, classes)[0]).getRgb() for k in range(classes)]
+    mixed = paper + np.linspace(0, strongest, _SHADES)[:, None] * (inks - paper)[:, None]
+    return np.asarray(mixed.round() @ [1 << 16, 1 << 8, 1, 1 << 24], dtype=np.uint32).ravel()
+
+
+def middle_of(line: Floats) -> Floats:
+    return np.asarray(line[(len(line) - 1) // 2 : len(line) // 2 + 1].mean(axis=0))
 
 
 class Boundary(QObject):
@@ -46,7 +59,7 @@ class Boundary(QObject):
         )
         self._corners = DecisionRegions(plane, self.plot.corners, (2, 2))
         self._trail.clear()
-        self._palette = self._shades(len(problem.data.classes))
+        self._palette = shades(self.session.theme, len(problem.data.classes), _TINT)
 
     @property
     def gliding(self) -> bool:
@@ -54,14 +67,12 @@ class Boundary(QObject):
 
     @property
     def has_trail(self) -> bool:
-        alone = len(self.session.cursor.snapshots) == 1
+        alone = len(self.session.cursor.snapshots) == 1 and not self.session.ghost.snapshot
         return alone and self.session.problem.binary and not isinstance(self.plane, ScorePlane)
 
     def borders(self, problem: Problem, theta: Floats, threshold: float) -> list[Floats]:
         # A straight boundary is found exactly from the four corners alone.
-        straight = problem.binary and (
-            problem.spec.degree == 1 or isinstance(self.plane, ScorePlane)
-        )
+        straight = problem.binary and (problem.is_linear or isinstance(self.plane, ScorePlane))
         regions = self._corners if straight else self.regions
         return regions.borders(problem, regions.scores(problem, theta), threshold)
 
@@ -110,6 +121,12 @@ class Boundary(QObject):
         ):  # there, the boundary of every θ is the same line
             for age, lines in enumerate(self._earlier(snapshot)):
                 strokes.append((lines, theme.pen("muted", 1, 0.5 * (1 - age / _TRAIL) ** 1.5)))
+            if ghost := self.session.ghost.snapshot:
+                lines = self.model_lines(ghost.problem, ghost.theta, ghost.threshold)
+                strokes.append((lines, theme.pen("ghost", 5)))
+            if snapshot.following and np.isfinite(snapshot.following.theta).all():
+                lines = self.model_lines(problem, snapshot.following.theta, snapshot.threshold)
+                strokes.append((lines, theme.pen("accent", 1.4, dashed=True)))
             for index, rival in enumerate(self.session.cursor.snapshots[1:], 1):
                 lines = self.model_lines(rival.problem, rival.theta, rival.threshold)
                 strokes.append((lines, theme.pen(theme.run_colour(index), 2)))
@@ -130,7 +147,7 @@ class Boundary(QObject):
 
     def _curves(self, problem: Problem, theta: Floats) -> list[Floats]:
         xs = self.regions.xs
-        h = np.atleast_2d(problem.model.probability(self.regions.scores(problem, theta)))
+        h = np.atleast_2d(problem.model.output(self.regions.scores(problem, theta)))
         return [np.column_stack([xs, own[: len(xs)]]) for own in h]
 
     def model_lines(self, problem: Problem, theta: Floats, threshold: float) -> list[Floats]:
@@ -150,7 +167,7 @@ class Boundary(QObject):
         for at in (
             np.searchsorted(
                 trace.steps,
-                passed[::-1][: _TRAIL if run.problem.spec.degree == 1 else 3],
+                passed[::-1][: _TRAIL if run.problem.is_linear else 3],
                 side="right",
             )
             - 1
@@ -160,12 +177,3 @@ class Boundary(QObject):
                 self._trail[key] = self.model_lines(run.problem, trace.thetas[at], key[1])
             trail.append(self._trail[key])
         return trail
-
-    def _shades(self, classes: int) -> NDArray[np.uint32]:
-        theme = self.session.theme
-        paper = np.array(theme.colour("card").getRgb())
-        inks = np.array(
-            [theme.colour(theme.class_style(k, classes)[0]).getRgb() for k in range(classes)]
-        )
-        mixed = paper + np.linspace(0, _TINT, _SHADES)[:, None] * (inks - paper)[:, None]
-        return np.asarray(mixed.round() @ [1 << 16, 1 << 8, 1, 1 << 24], dtype=np.uint32).ravel()

@@ -46,12 +46,21 @@ class CoefficientsView(View):
                 self.lane(), job, self._show, cheap=len(problem.terms) < 200
             )
 
+    @staticmethod
+    def inapplicable(session: Session) -> str | None:
+        rival = session.problem.is_rival
+        return tr("The best fit is known only for the log-likelihood.") if rival else None
+
     def unavailable(self) -> str | None:
-        if self.session.problem.separation and self.session.problem.data.trained:
+        if reason := super().unavailable():
+            return reason
+        if self.session.display.veils("best"):
+            return tr("This view is veiled.")
+        if self.session.problem.separation:
             return tr("The data is separable, so there is no best fit to report.")
         if self.session.problem.optimum is None:
             return tr("The optimum could not be found.")
-        return super().unavailable()
+        return None
 
     def _show(self, inference: Inference | Message) -> None:
         problem = self.session.problem
@@ -97,6 +106,6 @@ class CoefficientsView(View):
                     "are Wald’s.",
                     name=class_names(problem)[1],
                 ),
-                tr("A feature with powers has no one odds ratio.") * (problem.spec.degree > 1),
+                tr("A feature with powers has no one odds ratio.") * (not problem.is_linear),
             )
         self.grid.fill(fields, len(theta))

@@ -7,11 +7,12 @@ from PySide6.QtCore import QObject, QTimer
 
 from logitscope.engine.analysis.landscape import Contours, Landscape, Pair
 from logitscope.engine.base.arrays import Floats
+from logitscope.engine.base.formatting import short
 from logitscope.gui.state.session import Session
 from logitscope.gui.widgets.canvas import Canvas
 from logitscope.gui.widgets.plot import Plot
 
-_LANE = "view:ground"
+_LANE = "view:contours"
 _BETWEEN_UPDATES = 60  # ms
 _MARGIN = np.array([[-0.15], [0.15]])  # rings are cut off at the computed box, out of sight
 
@@ -41,7 +42,7 @@ class ContourLayer(QObject):
     def follow(self, pair: Pair) -> None:
         if self._landscape.problem is not self.session.problem:
             self._landscape = Landscape(self.session.problem)
-        corners = self.plot.corners
+        corners, self._pair = self.plot.corners, pair
         self._wanted = (
             self.session.snapshot.theta,
             pair,
@@ -61,17 +62,43 @@ class ContourLayer(QObject):
             self._fine, self._computed = place == self._computed, place
             worker.start(_LANE, self._landscape.contours(theta, pair, box, self._fine), self._show)
 
+    def repaint(self) -> None:
+        if self.contours:
+            self._layer.draw(partial(self._paint, self.contours))
+
     def _show(self, contours: Contours) -> None:
         self.contours = contours
-        self._layer.draw(partial(_paint, contours=contours))
+        self.repaint()
         self._rest.start()
 
+    def _paint(self, contours: Contours, canvas: Canvas) -> None:
+        theme = canvas.theme
+        for gap, ring in contours.rings:
+            # The shade follows the gap alone, so that it does not flicker as rings come and go.
+            depth = np.log2(contours.widest_gap / max(gap, 1e-300))
+            canvas.polygon(ring, theme.blend("accent", min(0.02 + 0.034 * depth, 0.5)))
+        outlines = [np.vstack([ring, ring[:1]]) for _, ring in contours.rings]
+        canvas.lines([(outlines, theme.pen("accent", 0.9 / theme.weight, 0.3))])
+        if not self.session.display.veils("best", "fit"):
+            self._write_values(contours, canvas)
 
-def _paint(canvas: Canvas, contours: Contours) -> None:
-    theme = canvas.theme
-    for gap, ring in contours.rings:
-        # The shade follows the gap alone, so that it does not flicker as rings come and go.
-        depth = np.log2(contours.widest_gap / gap)
-        canvas.polygon(ring, theme.blend("accent", min(0.02 + 0.034 * depth, 0.5)))
-    outlines = [np.vstack([ring, ring[:1]]) for _, ring in contours.rings]
-    canvas.lines([(outlines, theme.pen("accent", 0.9 / theme.weight, 0.3))])
+    def _write_values(self, contours: Contours, canvas: Canvas) -> None:
+        """Each on its ring, clear of the others and as far as it can be from the runs' paths."""
+        session, zoom = self.session, canvas.theme.zoom
+        size, label = np.array(canvas.area.size().toTuple()), zoom * np.array([44, 18])
+        thetas = session.run.trace.thetas
+        thetas = thetas[np.unique(np.geomspace(1, len(thetas), 40).astype(int)) - 1]
+        path = canvas.pixels(thetas.reshape(len(thetas), -1)[:, self._pair])
+        taken = np.empty((0, 2))
+        for gap, ring in contours.rings:
+            pixels = canvas.pixels(ring)
+            free = ((pixels > label * 0.6) & (pixels < size - label * 0.6)).all(axis=1)
+            free &= (np.abs(pixels[:, None] - taken) > label * 1.2).any(axis=2).all(axis=1)
+            clear = np.linalg.norm(pixels[:, None] - path, axis=2).min(axis=1)
+            free &= clear > 26 * zoom
+            if free.any():
+                at = np.where(free, np.abs(clear - 70 * zoom), np.inf).argmin()
+                value = (gap - contours.best) * (1 if session.stage.descent else -1)
+                digits = 2 + max(int(np.log10(max(abs(value), 1e-300) / gap)), 0)
+                canvas.write(ring[at], short(value, digits), "muted")
+                taken = np.vstack([taken, pixels[at]])

@@ -9,10 +9,13 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QMouseEvent, QPen
 
 from logitscope.engine.base.arrays import Floats, Indices
+from logitscope.engine.documents.stage import Mark
+from logitscope.engine.runs.snapshot import Snapshot
 from logitscope.engine.runs.trajectory import NEAR, Trajectory
 from logitscope.gui.base.language import tr
 from logitscope.gui.state.labels import class_note, objective_name, parameter_symbol
 from logitscope.gui.state.session import Session
+from logitscope.gui.views.theta_axes import of_one_class
 from logitscope.gui.views.view import View
 from logitscope.gui.widgets.canvas import Canvas
 from logitscope.gui.widgets.legend import Key
@@ -51,6 +54,7 @@ class TimeView(View):
         self._curves, self._cursor = self.plot.layer(still=True), self.plot.layer()
         self.plot.on_press = self._press
         self.log_time = False
+        self._marks: dict[Mark, Floats] = {}
         self.menu = menu_button(tr("Axes"), tr("Change the scales of this plot."), self.items)
         self.lay_out(self.plot, self.menu)
 
@@ -90,17 +94,22 @@ class TimeView(View):
         growth = [(run, run.status, 100 * run.length // max(run.limit, 1)) for run in runs]
         if self.is_new("data", session.problem.source, session.run.spec.features):
             self.plot.forget_frame()
-        if self.is_new(
-            "curves", growth, session.stage, session.selection.parameters, self.log_time
-        ):
+        veiled = session.display.veils("future")
+        shown = session.selection.parameters, session.ghost.snapshot, veiled and session.cursor.step
+        if self.is_new("curves", growth, session.stage, shown, self.log_time):
             self._draw_curves(runs)
         dots = [(float(self.times(run, step)), y, colour) for run, step, y, colour in self.dots()]
         now, level = max(x for x, _, _ in dots), self.level()
+        self._marks = {"now": np.array(dots[0][:2])}
+        if level is not None:
+            self._marks["best"] = np.array([self.plot.corners[:, 0].mean(), level])
 
         def draw(canvas: Canvas) -> None:
             future = QRectF(canvas.area)
             future.setLeft(canvas.pixels([(now, 0)])[0, 0])
-            canvas.painter.fillRect(future, theme.colour("card", 0.68))
+            canvas.painter.fillRect(
+                future, theme.colour(*("tint", 0.6) if veiled else ("card", 0.68))
+            )
             if level is not None:
                 canvas.level(level, theme.pen("good", 1.2, dashed=True))
             for x, y, colour in reversed(dots):
@@ -108,12 +117,30 @@ class TimeView(View):
 
         self._cursor.draw(draw)
 
+    def marks(self) -> dict[Mark, Floats]:
+        return self._marks
+
+    def _so_far(self, curve: Curve) -> Curve:
+        session = self.session
+        step = session.runs.comparison.step_of(curve.run, session.cursor.step, session.stage.align)
+        count = np.searchsorted(curve.steps, step, side="right")
+        return curve._replace(steps=curve.steps[:count], heights=curve.heights[:count])
+
     def _draw_curves(self, runs: list[Trajectory]) -> None:
         curves, level = self.curves(), self.level()
+        end = max(float(self.times(run, max(run.span, 1))) for run in runs)
+        if self.session.display.veils("future"):  # the axes must not give it away either
+            ghost = self.session.ghost.snapshot
+            curves = [c if ghost and c.run is ghost.run else self._so_far(c) for c in curves]
+            now = max(float(self.times(c.run, c.steps[-1])) for c in curves)
+            end = (
+                1.0 + int(now)
+                if self.log_time
+                else 10 * 4 ** np.ceil(np.log2(now / 10 + 0.25) / 2).clip(0)
+            )
         lines = [(np.column_stack([self.times(c.run, c.steps), c.heights]), c.pen) for c in curves]
         framed = (c.heights if c.framed else c.heights[:1] for c in curves)
         heights = np.concatenate([*framed, [] if level is None else [level]])
-        end = max(float(self.times(run, max(run.span, 1))) for run in runs)
         corners = box_round(np.column_stack([heights, heights]), 0.01)
         corners[:, 0] = -0.025 * end, 1.025 * end
         self.plot.x_axis.whole = end > 2 or not self.by_epochs
@@ -160,7 +187,7 @@ class LikelihoodView(TimeView):
     @property
     def _shows_gap(self) -> bool:
         known = all(each.problem.optimum for each in self.session.cursor.snapshots)
-        return self.session.stage.gap and known
+        return self.session.stage.gap and known and not self.session.display.veils("best")
 
     def _heights(self, run: Trajectory, values: Floats | float) -> Floats:
         if self._shows_gap and run.problem.optimum:
@@ -171,25 +198,25 @@ class LikelihoodView(TimeView):
 
     def level(self) -> float | None:
         run = self.session.run
-        if run.problem.optimum is None:
+        if run.problem.optimum is None or self.session.display.veils("best"):
             return None
         best = run.problem.optimum.value
         return float(self._heights(run, best - NEAR if self._shows_gap else best))
 
     def curves(self) -> list[Curve]:
         session, theme, view = self.session, self.theme, self.session.stage
-        runs = [snapshot.run for snapshot in session.cursor.snapshots]
+        runs = [snapshot.run for _, snapshot in self._comparable()]
         penalised = any(run.problem.objective.penalises for run in runs)
         gap = self._shows_gap
         tested = bool(session.problem.data.tested) and not gap
         curves, keys = [], []
-        for index, run in enumerate(runs):
+        for (index, _), run in zip(self._comparable(), runs, strict=True):
             trace, colour = run.trace, theme.run_colour(index)
             series = [(trace.values, theme.pen(colour, 2.2 if run.full_batch else 1.4))]
             if tested:
-                series.append((trace.test_log_likelihoods, theme.pen(colour, 1.4, dashed=True)))
+                series.append((trace.test_fits, theme.pen(colour, 1.4, dashed=True)))
             if tested and penalised and len(runs) == 1:
-                series.append((trace.log_likelihoods, theme.pen("muted", 1.2)))
+                series.append((trace.fits, theme.pen("muted", 1.2)))
                 keys.append(Key(tr("train, no penalty"), "muted", "line"))
             # One wild run must not flatten the rest of a race.
             framed = len(runs) == 1 or gap or trace.values.min() > 2 * trace.values[0]
@@ -198,7 +225,18 @@ class LikelihoodView(TimeView):
             ]
         if tested:
             keys = [Key(tr("train"), "accent", "line"), *keys, Key(tr("test"), "accent", "dashes")]
-        if session.problem.optimum is None:
+        ghost = session.ghost.snapshot
+        if ghost and ghost.run not in runs and ghost.problem.spec.loss == session.problem.spec.loss:
+            trace, heights = ghost.run.trace, self._heights(ghost.run, ghost.run.trace.values)
+            tame = bool(gap or trace.values.min() > 2 * trace.values[0])
+            if ghost.problem.optimum or not gap:
+                curves.append(Curve(ghost.run, trace.steps, heights, theme.pen("ghost", 4), tame))
+                keys.append(Key(tr("before"), "ghost", "thick"))
+        others = tr("Runs with another loss are left out.")
+        others *= len(runs) < len(session.cursor.snapshots)
+        if session.problem.is_rival or session.display.veils("best"):
+            self.say(others)
+        elif session.problem.optimum is None:
             self.say(tr("The optimum could not be found."))
         elif gap:
             keys.append(Key(tr("near: 0.0001"), "good", "dashes"))
@@ -207,7 +245,7 @@ class LikelihoodView(TimeView):
                 * any(run.gaps.min() < _SMALLEST_GAP for run in runs)
             )
         else:
-            self.say()
+            self.say(others)
             unreached = session.problem.separation
             keys.append(
                 Key(
@@ -217,7 +255,11 @@ class LikelihoodView(TimeView):
                 )
             )
         self.legend.show_keys(keys)
-        up = tr("Gap to optimum") if gap else objective_name(view.descent, penalised)
+        up = (
+            tr("Gap to optimum")
+            if gap
+            else objective_name(session.problem, view.descent, penalised)
+        )
         self.label_axes(up, gap)
         return curves
 
@@ -229,20 +271,17 @@ class LikelihoodView(TimeView):
                 float(self._heights(s.run, s.value)),
                 self.theme.run_colour(index),
             )
-            for index, s in enumerate(self.session.cursor.snapshots)
+            for index, s in self._comparable()
         ]
+
+    def _comparable(self) -> list[tuple[int, Snapshot]]:
+        every, loss = enumerate(self.session.cursor.snapshots), self.session.problem.spec.loss
+        return [(index, each) for index, each in every if each.problem.spec.loss == loss]
 
 
 def largest(thetas: Floats) -> list[int]:
     """The terms worth a curve: those whose θ gets furthest from zero."""
     return sorted(np.argsort(-np.abs(thetas).max(axis=0), kind="stable")[:MOST_CURVES].tolist())
-
-
-def of_one_class(session: Session, thetas: Floats) -> Floats:
-    """A stack of θ, cut down to the parameters on show."""
-    return thetas.reshape(len(thetas), -1)[
-        :, session.selection.parameters.start : session.selection.parameters.stop
-    ]
 
 
 def parameter_keys(session: Session, chosen: list[int]) -> list[Key]:

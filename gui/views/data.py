@@ -4,20 +4,28 @@ from functools import partial
 
 import numpy as np
 
-from logitscope.engine.analysis.projections import CurvePlane, FeaturePlane, Plane, ScorePlane
+from logitscope.engine.analysis.projections import CurvePlane, ScorePlane, plane_for
 from logitscope.engine.base.arrays import Floats, Indices
-from logitscope.engine.base.formatting import short
+from logitscope.engine.documents.stage import Mark
 from logitscope.gui.base.language import tr
-from logitscope.gui.state.labels import class_names
+from logitscope.gui.state.labels import boundary_name, class_names
 from logitscope.gui.state.session import Session
-from logitscope.gui.views.boundary import Boundary
+from logitscope.gui.views.boundary import Boundary, middle_of
 from logitscope.gui.views.mouse_tools import PAINTING, TOOLS, MouseTools
 from logitscope.gui.views.overlays import Overlays
 from logitscope.gui.views.points import Points
 from logitscope.gui.views.view import View
 from logitscope.gui.widgets.canvas import Canvas
 from logitscope.gui.widgets.legend import Key, class_icon
-from logitscope.gui.widgets.parts import Choice, Option, button, explained, menu_button, placed
+from logitscope.gui.widgets.parts import (
+    Choice,
+    Option,
+    button,
+    explained,
+    menu_button,
+    placed,
+    pointable,
+)
 from logitscope.gui.widgets.plot import Plot, box_round
 
 _BLANK = np.array([[-5.0, -3.0], [5.0, 3.0]])
@@ -25,6 +33,8 @@ _BLANK = np.array([[-5.0, -3.0], [5.0, 3.0]])
 
 class DataView(View):
     legend_on_top = True
+    needs_points = False
+    points: Points
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -49,17 +59,15 @@ class DataView(View):
             explained(self.axes[1], tr("What runs up the plot."), tr("Up")),
             explained(self.brush, tr("The class of new points."), tr("Class of new points")),
             explained(
-                self.tool, tr("What the mouse does. Your file is never changed."), tr("Tool")
+                pointable(self.tool, "tool"),
+                tr("What the mouse does. Your file is never changed."),
+                tr("Tool"),
             ),
-            self.overlay_menu,
+            pointable(self.overlay_menu, "overlays"),
         )
         self.boundary.arrived.connect(self.refresh)
         plot.reframed.connect(self.refresh_soon)
         plot.zoomed.connect(lambda: session.display.change(zoom=plot.corners.ravel().tolist()))
-        plot.double_clicked.connect(self._reset)
-
-    def unavailable(self) -> str | None:
-        return None
 
     def draw(self) -> None:
         session = self.session
@@ -67,7 +75,7 @@ class DataView(View):
         if self.is_new(
             "plane", problem.data, view.slice, problem.optimum if self._by_score() else None
         ):
-            self.plane = self.boundary.plane = self._plane()
+            self.plane = self.boundary.plane = plane_for(problem, view.slice)
         self.points.follow_data()
         if self.is_new("points", self.plane) or self.plane.moves:
             self.points.place(self._places, still=not self.plane.moves)
@@ -76,6 +84,7 @@ class DataView(View):
         if self.is_new("regions", self.plane, size, self.plot.corners.tobytes()):
             self.boundary.lay(self.plane)
         shown = tuple(self.overlays.shown)
+        self.plot.takes_double_clicks = self.tools.tool == "look"
         if self.is_new("fixed", self.boundary.regions, problem, shown, view.threshold):
             self.overlays.draw_fixed()
         self.boundary.draw()
@@ -83,31 +92,22 @@ class DataView(View):
         self.points.judge()
         self._remark_on_plot()
         runs, new = len(session.cursor.snapshots), session.selection.new_rows is None
-        if self.is_new(
-            "words", self.plane, session.run, view, shown, runs, session.display.controls, new
-        ):
+        extras = session.ghost.snapshot, session.snapshot.by_hand, session.display.controls
+        if self.is_new("words", self.plane, session.run, view, shown, runs, new, extras):
             self._explain()
             self._offer()
 
     def mark(self) -> None:
         self.points.mark()
 
+    def marks(self) -> dict[Mark, Floats]:
+        lines = self.boundary.lines
+        return {"boundary": middle_of(max(lines, key=len))} if lines else {}
+
     def _by_score(self) -> bool:
         problem, chosen = self.session.problem, self.session.stage.slice
         many = len(problem.data.names)
         return many > 2 and problem.binary and (chosen is None or max(chosen) >= many)
-
-    def _plane(self) -> Plane:
-        problem, chosen = self.session.problem, self.session.stage.slice
-        many = len(problem.data.names)
-        if self._by_score():
-            return ScorePlane(problem)
-        if many == 1:
-            return CurvePlane(problem.data)
-        usable = many > 2 and chosen is not None and max(chosen) < many and chosen[0] != chosen[1]
-        return FeaturePlane(
-            problem.data, *(chosen if usable and chosen else problem.data.first_axes)
-        )
 
     def _places(self, rows: Indices) -> Floats:
         return self.plane.places(self.session.problem, self.session.snapshot.scores, rows)
@@ -176,7 +176,7 @@ class DataView(View):
                 if problem.binary
                 else tr("Probability")
             )
-            titles = names[0], up
+            titles = names[0], up if problem.model.has_probability else tr("Prediction")
         elif len(names) > 2:
             about = tr(
                 "A slice, with the other features at their means. Points keep their own values, "
@@ -192,8 +192,11 @@ class DataView(View):
             hint=hint,
         )
         ink = "accent" if len(session.cursor.snapshots) > 1 else "text"
-        line = f"h = {short(session.stage.threshold)}" if problem.binary else tr("boundary")
+        line = boundary_name(problem, session.stage.threshold)
         keys = [*self.points.keys(), Key(line, ink, "line"), *self.overlays.keys()]
+        if not isinstance(plane, ScorePlane):
+            keys += [Key(tr("next step"), "accent", "dashes")] * session.snapshot.by_hand
+            keys += [Key(tr("before"), "ghost", "thick")] * bool(session.ghost.snapshot)
         if self.boundary.has_trail and len(keys) < 6:
             keys.append(Key(tr("earlier"), "outline", "line"))
         self.legend.show_keys(

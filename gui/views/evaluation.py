@@ -57,9 +57,7 @@ class EvaluationView(View):
         theme = self.theme
         self.verdict: _Verdict | None = None
         self.matrix = Plot(theme, tr("Confusion matrix"))
-        self.matrix.x_axis.hide()
-        self.matrix.y_axis.hide()
-        self.matrix.x_axis.setHeight(0)
+        self.matrix.hide_axes()
         self._cells = self.matrix.layer()
         self.matrix.clicked.connect(self._pick)
         explained(self.matrix, tr("Click a cell to select its points."))
@@ -92,7 +90,7 @@ class EvaluationView(View):
         testing = bool(data.tested) and view.judged == "test"
         job = job_of(_judge, session.snapshot, data.test if testing else data.train)
         session.worker.keep_up(self.lane(), job, self._show, cheap=len(data.rows) < 20_000)
-        if self.is_new("controls", data, view, self.width()):
+        if self.is_new("controls", session.problem, view, self.width()):
             self.threshold.show_value(round(view.threshold * 100) - 1)
             self._threshold_text.setText(tr("Threshold {value}", value=short(view.threshold, 3)))
             self.judged.offer(
@@ -100,8 +98,9 @@ class EvaluationView(View):
             )
             self.judged.setVisible(bool(data.tested))
             for widget in (self.threshold, self._threshold_text):
-                widget.setVisible(binary)
-            self.roc.setVisible(binary and self.width() > self.theme.px(400))
+                widget.setVisible(binary and session.problem.model.has_probability)
+            self.roc.setVisible(binary)
+            self.rates.setVisible(not binary or self.width() > self.theme.px(400))
             self.pr.setVisible(binary and self.width() > self.theme.px(530))
             for at, stretch in enumerate((11, 6, 9, 9) if binary else (3, 2, 0, 0)):
                 self._row.setStretch(at, stretch)

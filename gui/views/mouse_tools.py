@@ -13,7 +13,6 @@ from logitscope.engine.base.arrays import Floats, Indices
 from logitscope.engine.base.messages import translatable
 from logitscope.engine.dataset.edits import merged, next_row
 from logitscope.engine.dataset.spec import Edit
-from logitscope.engine.model.models import logit
 from logitscope.gui.state.session import Session
 from logitscope.gui.views.boundary import Boundary
 from logitscope.gui.views.points import Points
@@ -195,7 +194,7 @@ class MouseTools(QObject):
         problem, w = session.problem, session.snapshot.own_theta[-2:]
         pivot = held[0].mean(axis=0) if problem.spec.intercept else np.zeros(2)
         slides = problem.spec.intercept and 0.33 < held[1] < 0.67
-        score = logit(session.stage.threshold)
+        score = problem.model.cutoff(session.stage.threshold)
 
         def drag(to: Floats) -> None:
             if slides:

@@ -42,7 +42,9 @@ OVERLAYS = {
     ),
     "pulls": (
         translatable("Each point’s pull"),
-        translatable("(y − h)x for each point. Their mean is the way that w moves."),
+        translatable(
+            "A disc whose area is how hard the point pulls on θ. The view “Gradient” adds them up."
+        ),
     ),
     "least-squares": (
         translatable("Least squares"),
@@ -62,26 +64,28 @@ class Overlays:
     def offered(self) -> list[str]:
         problem, plane = self.session.problem, self.boundary.plane
         fitted = bool(problem.data.trained) and not isinstance(plane, ScorePlane)
-        finite = fitted and problem.best_theta is not None
+        finite = (
+            fitted and problem.best_theta is not None and not self.session.display.veils("best")
+        )
         applies = {
             "best": finite,
             "fan": finite and problem.binary and not problem.objective.penalises,
-            "contours": problem.binary,
+            "contours": problem.binary and problem.model.has_probability,
             "normal": problem.is_straight_in_plane,
-            "pulls": problem.is_straight_in_plane,
+            "pulls": problem.binary,
             "least-squares": fitted and problem.binary,
         }
         return [name for name in OVERLAYS if applies[name]]
 
     @property
     def shown(self) -> list[str]:
-        lit = {1: "contours", 3: "pulls"}.get(self.session.cursor.phase or 0)
+        lit = {1: "contours"}.get(self.session.cursor.phase or 0)
         return [name for name in self.offered if name in self.session.stage.overlays or name == lit]
 
     def items(self) -> Iterator[Item]:
         chosen = self.session.stage.overlays
         for name in self.offered:
-            toggle = partial(self.session.display.change, overlays=sorted({*chosen} ^ {name}))
+            toggle = partial(self.session.display.toggle, "overlays", name)
             yield Item(tr(OVERLAYS[name][0]), toggle, name in chosen, tr(OVERLAYS[name][1]))
 
     def keys(self) -> list[Key]:
@@ -89,7 +93,7 @@ class Overlays:
             "best": Key(tr("best fit"), "good", "dashes"),
             "fan": Key(tr("plausible"), "good", "line"),
             "least-squares": Key(tr("least squares"), "bad", "dashes"),
-            "pulls": Key("(y − h)x", "accent", "line"),
+            "pulls": Key(tr("pull"), "accent", "o"),
         }
         return [keys[name] for name in self.shown if name in keys]
 
@@ -170,18 +174,11 @@ class Overlays:
         return rows[:: len(rows) // _MOST_ARROWS + 1]
 
     def _pulls(self, points: Points) -> Drawing:
+        """As discs, not arrows: a pull acts on θ, and never moves its point."""
         snapshot, problem, rows = self.session.snapshot, self.session.problem, self._acting(points)
-        places = problem.data.rows.values[rows]
         errors = problem.model.slopes(snapshot.scores[rows], problem.objective.y[rows])
-        x = places - problem.scaling.centre[-2:]
-        # One scale for all arrows and all steps: an error of 1 at the farthest point is 90 pixels.
-        farthest = np.linalg.norm(
-            (points.places - problem.scaling.centre[-2:]) / self.plot.pixel, axis=1
-        )
-        tips = places + errors[:, None] * x * self.session.theme.px(90) / max(
-            farthest.max(initial=0), 1
-        )
-        return lambda canvas: canvas.arrows(places, tips, canvas.theme.pen("accent", 1.2), head=5)
+        places, radii = points.places_of(rows), self.session.theme.px(24) * np.sqrt(np.abs(errors))
+        return lambda canvas: canvas.discs(places, radii, canvas.theme.colour("accent", 0.22))
 
     def _distances(self, points: Points) -> Drawing:
         snapshot, rows = self.session.snapshot, self._acting(points)

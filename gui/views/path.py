@@ -11,7 +11,8 @@ from logitscope.engine.dataset.spec import ProblemSpec
 from logitscope.gui.base.language import tr
 from logitscope.gui.state.labels import class_note, objective_name
 from logitscope.gui.state.session import Session
-from logitscope.gui.views.curves import largest, of_one_class, parameter_keys
+from logitscope.gui.views.curves import largest, parameter_keys
+from logitscope.gui.views.theta_axes import of_one_class
 from logitscope.gui.views.view import View
 from logitscope.gui.widgets.canvas import Canvas
 from logitscope.gui.widgets.legend import Key
@@ -35,10 +36,13 @@ class PathView(View):
             explained(plot, tr("The best fit at each λ. Click or drag to choose λ."))
         self.lay_out(framed(across(*self.plots)))
 
-    def unavailable(self) -> str | None:
-        if self.session.run.spec.penalty == "none":
+    @staticmethod
+    def inapplicable(session: Session) -> str | None:
+        if session.problem.is_rival:
+            return tr("The best fit is known only for the log-likelihood.")
+        if session.run.spec.penalty == "none":
             return tr("Choose an L1 or L2 penalty to see how the fit changes with λ.")
-        return super().unavailable()
+        return None
 
     def draw(self) -> None:
         session = self.session
@@ -61,7 +65,7 @@ class PathView(View):
         path, theme, problem = self.path, self.theme, self.session.problem
         sign = -1 if self.session.stage.descent else 1
         self.plots[0].set_titles("λ", tr("θ, scaled") if problem.spec.scale == "standard" else "θ")
-        self.plots[1].set_titles("λ", objective_name(self.session.stage.descent))
+        self.plots[1].set_titles("λ", objective_name(problem, self.session.stage.descent))
         if path is None or not len(path.strengths):
             words = tr("Fitting…") if path is None else tr("The optimum could not be found.")
             for curves, _ in self._layers:

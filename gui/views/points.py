@@ -10,7 +10,7 @@ from logitscope.engine.base.arrays import Floats, Indices
 from logitscope.engine.base.formatting import number
 from logitscope.engine.dataset.rows import Dataset
 from logitscope.gui.base.language import tr
-from logitscope.gui.state.labels import class_names
+from logitscope.gui.state.labels import class_names, row_name
 from logitscope.gui.state.session import Session
 from logitscope.gui.widgets.canvas import Canvas
 from logitscope.gui.widgets.legend import Key
@@ -19,6 +19,12 @@ from logitscope.gui.widgets.plot import Plot
 Placing = Callable[[Indices], Floats]
 _MANY_RINGS = 120
 _REACH = 11  # pixels
+
+
+def class_keys(session: Session) -> list[Key]:
+    names = class_names(session.problem)
+    order = [1, 0] if session.problem.binary else range(len(names))
+    return [Key(names[k], *session.theme.class_style(k, len(names))) for k in order]
 
 
 class Points(QObject):
@@ -40,23 +46,32 @@ class Points(QObject):
         data = self.session.problem.data
         if data is not self._data:
             self._data, self.rows = data, drawn_rows(data)
-            self._size = float(np.interp(len(self.rows), [150, 600, MAX_POINTS], [10.5, 8, 4.5]))
         return self.rows
+
+    @property
+    def _size(self) -> float:
+        size = np.interp(len(self.rows), [150, 600, MAX_POINTS], [10.5, 8, 4.5])
+        return float(size * (0.7 if self.plot.height() < self.session.theme.px(200) else 1))
 
     def place(self, placing: Placing, still: bool) -> None:
         rows = self.follow_data()
         self._placing, self.places = placing, placing(rows)
         self._markers.keep(still)
-        self._markers.draw(self._drawing(rows, self.places))
+        self._markers.draw(self.drawing(rows, self.places))
 
-    def judge(self) -> None:
+    def places_of(self, rows: Indices) -> Floats:
+        """Of any rows, whether they are drawn or not."""
+        return self._placing(rows)
+
+    def judge(self, rings: bool = True) -> None:
         """Ring the points that the model gets wrong, and light up those that this step used."""
         session, size = self.session, self._size
         # At θ = 0 every point is a tie, and ringing a whole class would only hide it.
         is_wrong = ~session.snapshot.right[self.rows] & session.snapshot.theta.any()
+        is_wrong &= rings
         wrong = self.places[is_wrong]
         # Drawn again on top, so that a ring never seems to be round a point that hides them.
-        on_top = self._drawing(self.rows[is_wrong], wrong)
+        on_top = self.drawing(self.rows[is_wrong], wrong)
         used = self._placing(session.cursor.rows_used[:MAX_POINTS])
         reach, width = (1.85, size / 8) if len(wrong) < _MANY_RINGS else (1.6, size / 14)
 
@@ -68,7 +83,7 @@ class Points(QObject):
         self._rings.draw(draw)
         self.mark()
 
-    def _drawing(self, rows: Indices, places: Floats) -> Callable[[Canvas], None]:
+    def drawing(self, rows: Indices, places: Floats) -> Callable[[Canvas], None]:
         data, theme, size = self.session.problem.data, self.session.theme, self._size
         labels, tested = data.rows.labels[rows], rows >= data.trained
 
@@ -112,13 +127,11 @@ class Points(QObject):
         close = np.flatnonzero(away < self.session.theme.px(reach))
         return self.rows[close[np.argsort(away[close], kind="stable")]]
 
-    def keys(self) -> list[Key]:
-        session, names = self.session, class_names(self.session.problem)
-        order = [1, 0] if session.problem.binary else range(len(names))
-        keys = [Key(names[k], *session.theme.class_style(k, len(names))) for k in order]
+    def keys(self, rings: bool = True) -> list[Key]:
+        session, keys = self.session, class_keys(self.session)
         if session.problem.data.tested:
             keys.append(Key(tr("test"), "muted", "hollow"))
-        keys.append(Key(tr("wrong"), "bad", "ring"))
+        keys += [Key(tr("wrong"), "bad", "ring")] * rings
         if not session.run.full_batch:
             keys.append(Key(tr("this step"), "accent", "ring"))
         return keys
@@ -136,17 +149,14 @@ class Points(QObject):
     def describe(self, point: int) -> str:
         snapshot, problem = self.session.snapshot, self.session.problem
         data, names = problem.data, class_names(problem)
-        label, row = data.rows.labels[point], data.rows.numbers[point] + 1
+        label = data.rows.labels[point]
         z = snapshot.scores[..., [point]]
         own = np.atleast_2d(z)[0 if problem.binary else label, 0]
-        h = np.atleast_2d(problem.model.probability(z))[0 if problem.binary else label, 0]
-        where = (
-            tr("Row {row:,}", row=row) if point < data.trained else tr("Test row {row:,}", row=row)
-        )
+        h = np.atleast_2d(problem.model.output(z))[0 if problem.binary else label, 0]
         lines = [
-            f"{where}: {names[label]}"
+            f"{row_name(problem, point)}: {names[label]}"
             + f" (y = {label})" * (problem.binary and "=" not in names[label]),
-            f"z = {number(own)}    h = {number(h)}",
+            f"z = {number(own)}" + f"    h = {number(h)}" * problem.model.has_probability,
             tr("Predicted: {name}", name=names[snapshot.predicted[point]]),
         ]
         twins = np.count_nonzero((self.places == self._placing(np.array([point]))).all(axis=1))

@@ -36,12 +36,12 @@ def _arranged(
             order = selected
         case _:
             order = np.arange(len(table.z))
-    keys: list[Floats | Indices] = [table.numbers, table.z, table.z, table.predicted]
+    keys: list[Floats | Indices] = [table.numbers, table.z, table.predicted]
+    if table.probability is not None:  # which rounds to 0 or 1 where z still tells rows apart
+        keys.insert(2, table.z if snapshot.problem.binary else table.probability)
     if table.actual is not None:
         keys += [table.actual, snapshot.right.astype(np.intp)]
     keys += list(table.values.T)
-    if not snapshot.problem.binary:
-        keys[2] = table.probability
     return table, sorted_order(keys, sort, order)
 
 
@@ -160,11 +160,12 @@ class PredictionsView(View):
         fields = [
             TableColumn(tr("row"), row_name, 60, colour=lambda row: "muted"),
             TableColumn("z", lambda row: number(table.z[order[row]]), 64),
-            TableColumn("h", lambda row: number(table.probability[order[row]]), 64, strong=True),
             TableColumn(
                 tr("predicted"), lambda row: names[table.predicted[order[row]]], 92, left=True
             ),
         ]
+        if (h := table.probability) is not None:
+            fields.insert(2, TableColumn("h", lambda row: number(h[order[row]]), 64, strong=True))
         if actual is not None:
             words, right = (tr("wrong"), tr("right")), snapshot.right
             fields += [
@@ -183,7 +184,9 @@ class PredictionsView(View):
         self.grid.fill(fields, len(order))
         self.say(
             tr("{count:,} listed.", count=len(order)),
-            tr("h is the probability of {name}.", name=names[1])
+            tr("This loss gives no probabilities.")
+            if h is None
+            else tr("h is the probability of {name}.", name=names[1])
             if problem.binary
             else tr("z and h are those of the predicted class."),
         )

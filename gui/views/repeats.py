@@ -65,8 +65,9 @@ class RepeatsView(View):
             explained(self.count, tr("How many seeds to try."), tr("Repeats")),
         )
 
-    def unavailable(self) -> str | None:
-        if not self.session.problem.data.tested:
+    @staticmethod
+    def inapplicable(session: Session) -> str | None:
+        if not session.problem.data.tested:
             return tr("Choose a test set first, under “Missing values, test set”.")
         return None
 

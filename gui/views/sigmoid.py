@@ -4,6 +4,7 @@ import numpy as np
 
 from logitscope.engine.base.arrays import Floats, Indices
 from logitscope.engine.base.formatting import short
+from logitscope.engine.documents.stage import Mark
 from logitscope.engine.model.models import logit
 from logitscope.gui.base.language import tr
 from logitscope.gui.state.session import Session
@@ -12,13 +13,15 @@ from logitscope.gui.views.view import View
 from logitscope.gui.widgets.canvas import Canvas
 from logitscope.gui.widgets.legend import Key
 from logitscope.gui.widgets.parts import Choice, Option, explained
-from logitscope.gui.widgets.plot import Plot
+from logitscope.gui.widgets.plot import Plot, box_round
 
 _MOST_STEMS = 300
+REACH = 10.0  # of the axis, which never moves; beyond it h is within 0.00005 of 0 or 1
 
 
 class SigmoidView(View):
     legend_on_top = True
+    points: Points
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -30,20 +33,20 @@ class SigmoidView(View):
             self.plot, explained(self.kind, tr("What the height of a point means."), tr("Up"))
         )
 
-    def unavailable(self) -> str | None:
-        if not self.session.problem.binary:
+    @staticmethod
+    def inapplicable(session: Session) -> str | None:
+        if not session.problem.binary:
             return tr("With many classes a row has several scores, so there is no one sigmoid.")
-        return super().unavailable()
+        if not session.problem.model.has_probability:
+            return tr("This loss gives no probabilities.")
+        return None
 
     def draw(self) -> None:
         session, costs = self.session, self.session.stage.costs
-        low, high = session.snapshot.score_range(self.points.follow_data())
         self.points.place(self._places, still=False)
-        top = max(self.points.places[:, 1].max(), 4.0) if costs else 1.0
-        if self.is_new("kind", costs):
-            self.plot.forget_frame()
-        self.plot.frame_steadily(np.array([[low, 0.0], [high, top]]))
-        if self.is_new("curves", self.plot.corners.tobytes(), costs, session.stage.threshold):
+        top = float(self._heights(np.full(1, REACH), np.zeros(1))[0])
+        self.plot.frame(box_round(np.array([[-REACH, 0.0], [REACH, top]]), 0.045))
+        if self.is_new("curves", session.problem.model, costs, session.stage.threshold):
             self._draw_curves()
         self._draw_stems()
         self.points.judge()
@@ -53,18 +56,22 @@ class SigmoidView(View):
     def mark(self) -> None:
         self.points.mark()
 
+    def marks(self) -> dict[Mark, Floats]:
+        threshold = self.session.stage.threshold
+        return {"boundary": np.array([logit(threshold), threshold])}
+
     def _heights(self, z: Floats, y: Floats) -> Floats:
         model = self.session.problem.model
         return -model.row_values(z, y) if self.session.stage.costs else model.probability(z)
 
     def _places(self, rows: Indices) -> Floats:
         z, labels = self.session.snapshot.scores[rows], self.session.problem.data.rows.labels
+        z = z.clip(-REACH, REACH)
         return np.column_stack([z, self._heights(z, labels[rows].astype(float))])
 
     def _draw_curves(self) -> None:
         view, theme = self.session.stage, self.theme
-        left, right = self.plot.corners[:, 0]
-        z = np.concatenate([[left], np.linspace(max(left, -9), min(right, 9), 120), [right]])
+        z = np.linspace(-REACH, REACH, 140)
         curves = {"text": self._heights(z, np.ones(1))}
         if view.costs:
             curves = {theme.class_style(y, 2)[0]: self._heights(z, np.full(1, y)) for y in (0, 1)}
@@ -90,8 +97,15 @@ class SigmoidView(View):
             session.cursor.phase is not None,
         )
         ends = np.column_stack([places[:, 0], labels * (not to_axis)])
+        scores = session.snapshot.scores
+        beyond = [np.count_nonzero(side * scores > REACH) for side in (-1, 1)]
+        middle = self.plot.corners[:, 1].mean()
 
         def draw(canvas: Canvas) -> None:
+            for side, count in zip((-1, 1), beyond, strict=True):
+                if count:
+                    words = tr("{count:,} lie beyond this edge", count=count)
+                    canvas.write([(side * REACH, middle)], words, "muted", (-side, 0))
             for label in (0, 1):
                 colour = "accent" if lit else self.theme.class_style(label, 2)[0]
                 pen = self.theme.pen(colour, 1.6 if lit else 1, 0.55)
@@ -105,7 +119,11 @@ class SigmoidView(View):
         up = tr("Cost of a point") if view.costs else "h = σ(z)"
         self.plot.set_titles(tr("Score z = θᵀx"), up)
         self.say(
-            tr("A point costs −log h if y = 1 and −log(1 − h) if y = 0. J = −ℓ is the mean cost.")
+            tr("A point costs (y − h)² / 2, and J is the mean cost.")
+            if view.costs and self.session.problem.is_rival
+            else tr(
+                "A point costs −log h if y = 1 and −log(1 − h) if y = 0. J = −ℓ is the mean cost."
+            )
             if view.costs
             else tr("Each stem is a point’s error y − h. Learning slides the classes apart."),
             self.points.sample_note(),

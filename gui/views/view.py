@@ -1,27 +1,38 @@
 """What every view has: a body, a legend, a caption, and a reason for when it cannot be shown.
 
-To add a view, subclass View, write `draw`, and give it a tab in gui/shell/workspace.py.
+To add a view, subclass View, write `draw`, and list it in gui/shell/catalogue.py.
 """
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
+from logitscope.engine.base.arrays import Floats
+from logitscope.engine.dataset.spec import checked
+from logitscope.engine.documents.stage import Mark, Pointer, ViewName
 from logitscope.gui.base.language import tr
 from logitscope.gui.state.session import Session
+from logitscope.gui.views.pointer_layer import PointerLayer
+from logitscope.gui.views.points import Points
 from logitscope.gui.widgets.legend import Legend
 from logitscope.gui.widgets.parts import across, down, framed, label
+from logitscope.gui.widgets.plot import Plot
+from logitscope.gui.widgets.table_view import TableView
 
 
 class View(QWidget):
     legend_on_top = False  # beside the card's tabs, which leaves the footer to the caption
     wide = False  # a wide view takes its neighbour's room too
+    needs_points = True
+    double_clicked = Signal()
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session, self.theme = session, session.theme
         self.legend = Legend(self.theme, to_the_right=self.legend_on_top)
         self.header = self.legend if self.legend_on_top else None
+        self.name = ""  # as the stage calls it
+        self.points: Points | None = None
         self.facts = ""  # the caption, less any hint about the mouse
         self.caption = label(role="note", wrap=True)
         self._reason = label(role="muted", wrap=True)
@@ -29,14 +40,13 @@ class View(QWidget):
         self._keys: dict[str, tuple[object, ...]] = {}
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self.refresh)
+        self._remember()
         session.moved.connect(self.refresh)
         session.selection.marked.connect(self._remark)
 
     def lay_out(self, body: QWidget, *options: QWidget) -> None:
         self.body = body
-        self.options = framed(across(*options, spacing=12))
-        if self.theme.presenting and not self.wide and self.session.display.controls is None:
-            self.options.hide()
+        self.options = framed(across(None, *options, spacing=12))
         self._footer = footer = across(
             self.caption if self.legend_on_top else self.legend, self.options
         )
@@ -46,10 +56,37 @@ class View(QWidget):
         self._content = framed(rows)
         self.setLayout(down(self._reason, self._content))
         self.say()
+        self._plots = [body] if isinstance(body, Plot) else body.findChildren(Plot)
+        for plot in self._plots:
+            plot.pressed.connect(self._remember)
+            plot.double_clicked.connect(self._take_back_the_click)
+            plot.double_clicked.connect(self.double_clicked)
+        if isinstance(body, TableView):
+            body.doubleClicked.connect(self.double_clicked)
+        self._pointers = PointerLayer(self.session, self._plots[0]) if self._plots else None
+
+    @staticmethod
+    def inapplicable(session: Session) -> str | None:
+        """Why this view means nothing for the model, if so. Then it is not offered."""
+        return None
 
     def unavailable(self) -> str | None:
         """Why there is nothing to show, if so."""
-        return None if self.session.problem.data.trained else tr("Add some points first.")
+        session = self.session
+        if session.display.veils(self.name):
+            return tr("This view is veiled.")
+        empty = self.needs_points and not session.problem.data.trained
+        return tr("Add some points first.") if empty else self.inapplicable(session)
+
+    def marks(self) -> dict[Mark, Floats]:
+        """The places of what can be pointed at by name."""
+        return {}
+
+    def pointer_at(self, plot: Plot, place: Floats) -> Pointer:
+        """To whatever is there."""
+        if not self._pointers or plot is not self._plots[0]:
+            return checked({"view": self.name}, Pointer)
+        return self._pointers.pointer_at(self.name, place, self.marks(), self.points)
 
     def draw(self) -> None:
         raise NotImplementedError
@@ -66,9 +103,17 @@ class View(QWidget):
         self._content.setVisible(reason is None)
         if reason is None:
             self.draw()
+            if self._pointers:
+                self._pointers.draw(self.name, self.marks, self.points)
         else:
             self.legend.show_keys([])
             self._keys.clear()
+
+    def give_way_to(self, name: ViewName) -> None:
+        """Put another view in this one's place."""
+        stage = self.session.stage
+        place = next(place for place, own in stage.views.items() if own == self.name)
+        self.session.display.show(stage.showing(name, place))
 
     def refresh_soon(self) -> None:
         """For a change that drawing itself may have caused."""
@@ -83,21 +128,39 @@ class View(QWidget):
 
     def say(self, *sentences: str, hint: str = "") -> None:
         self.facts = " ".join(filter(None, sentences))
-        self.caption.setText(f"{hint} {self.facts}".strip())
+        self._hint = hint
+        roomy = self.width() > self.theme.px(420)
+        self.caption.setText(f"{hint * roomy} {self.facts}".strip())
         self.caption.setVisible(self.legend_on_top or any(sentences))
 
     def lane(self, name: str = "") -> str:
         return f"view:{type(self).__name__}:{name}"
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        crowded = (
-            not self.options.isHidden() and self.options.sizeHint().width() > 0.6 * self.width()
-        )
+        self.say(self.facts, hint=self._hint)
+        has_words = self.caption.text() or not self.legend_on_top
+        crowded = has_words and self.options.sizeHint().width() > 0.44 * self.width()
         directions = QBoxLayout.Direction
         self._footer.setDirection(directions.TopToBottom if crowded else directions.LeftToRight)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
+
+    def _remember(self) -> None:
+        session = self.session
+        self._before_click = session.documents.current, session.cursor.step, session.cursor.by_hand
+
+    def _take_back_the_click(self) -> None:
+        """The first half of a double-click may have moved the cursor, or set θ or λ."""
+        session, (document, step, by_hand) = self.session, self._before_click
+        past = session.documents.history.past
+        if session.documents.current is not document and past and past[-1] is document:
+            session.documents.undo()
+        moved = step != session.cursor.step and not session.playback.playing
+        if moved or by_hand is not session.cursor.by_hand:
+            session.cursor.seek(step)
+            if by_hand is not None:
+                session.cursor.try_theta(by_hand)
 
     def _remark(self) -> None:
         if self.isVisible() and not self.unavailable():

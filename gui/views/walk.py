@@ -3,20 +3,23 @@
 from collections.abc import Callable
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt
 
 from logitscope.engine.analysis.explanation import RowWorkings, row_workings
-from logitscope.engine.base.formatting import number, subscript
+from logitscope.engine.base.formatting import number, short, subscript
 from logitscope.engine.base.jobs import job_of
 from logitscope.engine.base.messages import translatable
+from logitscope.engine.documents.stage import ViewName
 from logitscope.gui.base.language import tr
 from logitscope.gui.state.cursor import LAST_PHASE
+from logitscope.gui.state.labels import parameter_symbol, row_name
 from logitscope.gui.state.session import Session
 from logitscope.gui.views.view import View
-from logitscope.gui.widgets.parts import across, button, down, framed, label
+from logitscope.gui.widgets.parts import across, button, down, framed, label, named
 from logitscope.gui.widgets.table_view import TableColumn, TableView
 
-PHASES = (
+PHASES: tuple[tuple[str, ViewName, str], ...] = (
     (
         translatable("Score"),
         "data",
@@ -42,9 +45,10 @@ PHASES = (
     ),
     (
         translatable("Gradient"),
-        "data",
+        "gradient",
         translatable(
-            "Each row adds its error times its own x to the gradient g. Its arrow is how it pulls."
+            "Each row adds its error times its own x to the gradient g. Laid head to tail, these "
+            "pulls are g."
         ),
     ),
     (
@@ -57,6 +61,11 @@ PHASES = (
     ),
 )
 _MOST_TERMS = 60
+_MOST_IN_A_SUM = 6
+
+
+def _factor(value: float) -> str:
+    return f"({short(value)})" if value < 0 else short(value)
 
 
 class WalkView(View):
@@ -73,6 +82,7 @@ class WalkView(View):
         for each in self.phases:
             each.setCheckable(True)
         self.text = label(wrap=True)
+        self.sum = named(label(role="small", wrap=True), tr("The sum that makes z"))
         self.grid = TableView(self.theme, tr("Workings, row by row"))
         self.totals = TableView(self.theme, tr("Column sums"))
         self.totals.horizontalHeader().hide()
@@ -99,14 +109,16 @@ class WalkView(View):
         )
         steps = framed(across(*self.phases, None, self.next, self.done, spacing=14))
         steps.setObjectName("tabs")
-        self.lay_out(framed(down(steps, self.text, self.grid, self.totals, spacing=2)))
+        self.lay_out(framed(down(steps, self.text, self.sum, self.grid, self.totals, spacing=2)))
 
     def unavailable(self) -> str | None:
         return None if self.session.cursor.phase is not None else ""
 
     def go_to(self, phase: int, update: int | None = None) -> None:
         session = self.session
-        session.display.prepare(session.stage.but(main=PHASES[phase][1], costs=False))
+        one_term = len(session.problem.terms) < 2 and PHASES[phase][1] == "gradient"
+        stage = session.stage.showing("data" if one_term else PHASES[phase][1], "main")
+        session.display.prepare(stage.but(costs=False))
         session.cursor.walk(session.cursor.update if update is None else update, phase)
 
     def draw(self) -> None:
@@ -122,6 +134,20 @@ class WalkView(View):
 
     def mark(self) -> None:
         self.grid.viewport().update()
+        self._write_sum()
+
+    def _write_sum(self) -> None:
+        """For the row under the mouse, or else the first."""
+        session, workings = self.session, self.workings
+        self.sum.setVisible(session.cursor.phase == 0)
+        if workings is None or session.cursor.phase != 0 or not len(workings.rows):
+            return
+        at = int(np.argmax(workings.rows == session.selection.focus))
+        pairs = zip(workings.theta[:_MOST_IN_A_SUM], workings.X[at], strict=False)
+        products = [f"{_factor(theta)} × {_factor(x)}" for theta, x in pairs]
+        terms = " + ".join(products + ["…"] * (len(workings.theta) > _MOST_IN_A_SUM))
+        name = row_name(session.problem, int(workings.rows[at]))
+        self.sum.setText(f"{name}:  z = {terms} = {number(workings.z[at])}")
 
     def _advance(self) -> None:
         phase = self.session.cursor.phase or 0
@@ -139,60 +165,72 @@ class WalkView(View):
 
     def _show(self, workings: RowWorkings) -> None:
         session, self.workings = self.session, workings
-        phase, problem, count = session.cursor.phase or 0, session.problem, len(workings.rows)
-        if session.cursor.phase is None:
+        phase, problem, count = session.cursor.phase, session.problem, len(workings.rows)
+        if phase is None:
             return
         sign, error = (-1, "h − y") if session.stage.descent else (1, "y − h")
         penalised = bool(problem.objective.l2) and phase >= 3
+        terms = range(min(len(problem.terms), _MOST_TERMS))
+        xs = [f"x{subscript(term + (not problem.spec.intercept))}" for term in terms]
 
         def column(
-            title: str, values: Callable[[int], float], since: int, extra: str = "", width: int = 66
+            title: str,
+            values: Callable[[int], float],
+            lit: int | None,
+            extra: str = "",
+            width: int = 62,
         ) -> TableColumn:
             def text(row: int) -> str:
-                return (
-                    ""
-                    if phase < since
-                    else number(values(row), 6 if since == 3 else 4)
-                    if row < count
-                    else extra
-                )
+                return number(values(row), 6 if lit == 3 else 4) if row < count else extra
 
             return TableColumn(
-                title, text, width, colour=lambda row: "accent" if phase == since else "text"
+                title, text, width, colour=lambda row: "accent" if phase == lit else "text"
             )
+
+        def value(term: int, row: int) -> str:
+            return short(workings.X[row, term]) if row < count else ""
+
+        def product(term: int, row: int) -> float:
+            return float(workings.theta[term] * workings.X[row, term])
 
         def share(term: int, row: int) -> float:
             return sign * workings.share(row, term)
 
+        # Each phase shows what it starts from and what it works out.
         numbers = problem.data.rows.numbers
         fields = [
             TableColumn(
                 tr("row"),
                 lambda r: f"{numbers[workings.rows[r]] + 1:,}" if r < count else tr("penalty"),
-                56,
+                52,
                 colour=lambda r: "muted",
             ),
             TableColumn("y", lambda r: f"{workings.y[r]:.0f}" if r < count else "", 24),
-            column("z", lambda r: workings.z[r], 0),
-            column("h", lambda r: workings.h[r], 1),
-            column(error, lambda r: sign * workings.slopes[r], 2),
+            *(TableColumn(xs[j], partial(value, j), 68 if problem.terms[j] else 28) for j in terms),
         ]
+        if phase == 0:
+            fields += [
+                column(parameter_symbol(problem, j) + xs[j], partial(product, j), None)
+                for j in terms
+            ]
+        if phase < 3:
+            fields.append(column("z", lambda r: workings.z[r], 0))
+        if 0 < phase < 3:
+            fields.append(column("h", lambda r: workings.h[r], 1))
+        if phase >= 2:
+            fields.append(column(error, lambda r: sign * workings.slopes[r], 2))
         totals = [TableColumn("", lambda r: "", field.width) for field in fields[:-1]]
-        totals.append(
-            TableColumn(
-                "", lambda r: tr("sum = g") if phase >= 3 else "", fields[-1].width, strong=True
-            )
-        )
+        totals.append(TableColumn("", lambda r: tr("sum = g"), fields[-1].width, strong=True))
         divisor = "" if workings.factors[0] == 1 else f" / {count:,}"
-        for term in range(min(len(problem.terms), _MOST_TERMS)):
-            title = f"({error})x{subscript(term + (not problem.spec.intercept))}{divisor}"
+        for term in terms if phase >= 3 else ():
+            penalty = number(sign * workings.penalty[term], 6)
             fields.append(
-                column(
-                    title, partial(share, term), 3, number(sign * workings.penalty[term], 6), 108
-                )
+                column(f"({error}){xs[term]}{divisor}", partial(share, term), 3, penalty, 100)
             )
-            total = number(sign * workings.sums[term], 6) if phase >= 3 else ""
-            totals.append(TableColumn("", [total].__getitem__, 108, strong=True))
+            total = number(sign * workings.sums[term], 6)
+            totals.append(TableColumn("", [total].__getitem__, 100, strong=True))
+        self.totals.setVisible(phase >= 3)
+        self._write_sum()
         self.grid.fill(fields, count + penalised)
         self.totals.fill(totals, 1)
         scaled = problem.spec.scale == "standard"

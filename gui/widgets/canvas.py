@@ -170,6 +170,115 @@ class Canvas:
         self.painter.setPen(self.theme.colour(colour))
         self.painter.drawText(box.adjusted(pad, pad * 0.6, 0, 0), _Align.AlignLeft, text)
 
+    def write(
+        self,
+        place: Places,
+        text: str,
+        colour: str = "text",
+        side: tuple[float, float] = (0, 0),
+        strong: bool = False,
+        backed: bool = False,
+    ) -> QRectF:
+        """Centred on a place, or on one `side` of it: (1, 0) is to its right and (0, 1) above."""
+        self.painter.setFont(self.theme.font("small", strong))
+        box = self.painter.boundingRect(QRectF(), _Align.AlignLeft, text).adjusted(-2, 0, 2, 0)
+        reach = np.array([box.width(), -box.height()]) / 2 + self.theme.px(3) * np.array([1, -1])
+        box.moveCenter(QPointF(*(self.pixels(place)[0] + reach * side)))
+        box.moveLeft(min(max(box.left(), 0), self.area.width() - box.width()))
+        if backed:
+            self.painter.fillRect(box, self.theme.colour("card", 0.78))
+        self.painter.setPen(self.theme.colour(colour))
+        self.painter.drawText(box, _Align.AlignCenter, text)
+        return box
+
+    def slanted(self, place: Places, text: str, degrees: float, room: float) -> None:
+        """An axis's title along that axis, and never upside down."""
+        painter = self.painter
+        painter.save()
+        painter.translate(*self.pixels(place)[0])
+        painter.rotate((90 - degrees) % 180 - 90)
+        painter.setFont(self.theme.font("small"))
+        painter.setPen(self.theme.colour("muted"))
+        text = painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, int(room))
+        painter.drawText(
+            QPointF(-painter.fontMetrics().horizontalAdvance(text) / 2, self.theme.px(4)), text
+        )
+        painter.restore()
+
+    def callout(self, place: Places, text: str, avoiding: Floats, radius: float = 11) -> QRectF:
+        """A ring round a place, and a line from it to a label that hides the fewest pixels of
+        `avoiding`."""
+        painter, theme, at = self.painter, self.theme, self.pixels(place)[0]
+        painter.setFont(theme.font("body", strong=True))
+        flags = _Align.AlignCenter | Qt.TextFlag.TextWordWrap
+        room = QRectF(0, 0, min(theme.px(230), self.area.width() - 24), 0)
+        box = painter.boundingRect(room, flags, text).adjusted(-9, -5, 9, 5)
+        half, size = np.array([box.width(), box.height()]) / 2, self.area.size().toTuple()
+        ways = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (0, -1), (1, 0), (-1, 0), (0, 1)])
+        centres = np.vstack([at + ways * (half + theme.px(gap)) for gap in (30, 64)])
+        centres = np.maximum(np.minimum(centres, size - half - 2), half + 2)
+        hidden = (np.abs(centres[:, None] - avoiding) < half + 8).all(axis=2).sum(axis=1)
+        on_it = (np.abs(centres - at) < half + theme.px(14)).all(axis=1)
+        centre = centres[np.argmin(hidden + 1e6 * on_it)]
+        box.moveCenter(QPointF(*centre))
+        radius = theme.px(radius)
+        painter.setPen(theme.pen("accent", 2))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawEllipse(QPointF(*at), radius, radius)
+        if text:
+            edge = at + (centre - at) * radius / (np.linalg.norm(centre - at) or 1)
+            painter.setPen(theme.pen("accent", 1.4))
+            painter.drawLine(QPointF(*edge), box.center())
+            painter.setBrush(theme.colour("tint"))
+            painter.setPen(theme.pen("accent", 1, 0.4))
+            painter.drawRoundedRect(box, 7, 7)
+            painter.setPen(theme.colour("accent"))
+            painter.drawText(box.adjusted(8, 0, -8, 0), flags, text)
+        return box
+
+    def callouts(
+        self, labels: Sequence[tuple[Floats, str]], avoiding: Places, radius: float
+    ) -> None:
+        """Each keeps clear of those before it."""
+        taken = self.pixels(avoiding)[:1000]
+        for place, text in labels:
+            box = self.callout(place, text, taken, radius)
+            spots = np.mgrid[box.left() : box.right() : 12j, box.top() : box.bottom() : 4j]
+            taken = np.vstack([taken, *[spots.reshape(2, -1).T] * 20])
+
+    def bars(self, lows: Places, highs: Places, colour: QColor) -> None:
+        """Upright rectangles, each between two opposite corners."""
+        first, second = self.pixels(lows), self.pixels(highs)
+        if len(first):
+            boxes = PrimitiveArray(QRectF, 4)
+            boxes.resize(len(first))
+            boxes.ndarray()[:] = np.hstack([np.minimum(first, second), np.abs(second - first)])
+            self.painter.setPen(Qt.PenStyle.NoPen)
+            self.painter.setBrush(colour)
+            self.painter.drawRects(*boxes.drawargs())
+
+    def discs(self, places: Places, radii: Floats, colour: QColor) -> None:
+        self.painter.setPen(Qt.PenStyle.NoPen)
+        self.painter.setBrush(colour)
+        for (x, y), radius in zip(self.pixels(places).tolist(), radii.tolist(), strict=True):
+            if radius > 2:
+                self.painter.drawEllipse(QPointF(x, y), radius, radius)
+
+    def faces(self, corners: Floats, colours: Sequence[int]) -> None:
+        """Polygons with as many corners each, in this order, and each one's colour as ARGB."""
+        painter, pixels = self.painter, self.pixels(corners).reshape(corners.shape)
+        polygon = pg.functions.create_qpolygonf(corners.shape[1])
+        points = pg.functions.ndarray_from_qpolygonf(polygon)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # it would show the seams
+        painter.setPen(Qt.PenStyle.NoPen)
+        for face, colour in zip(pixels, colours, strict=True):
+            points[:] = face
+            if self.theme.as_vectors:  # and so would a viewer's own smoothing
+                painter.setPen(QColor.fromRgba(colour))
+            painter.setBrush(QColor.fromRgba(colour))
+            painter.drawConvexPolygon(polygon)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
     def notice(self, text: str, avoiding: Places = ()) -> None:
         """A remark that comes and goes without moving the axes, in the emptiest spot."""
         self.painter.setFont(self.theme.font("small"))

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QFontMetrics, QIcon, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
@@ -13,13 +13,13 @@ from logitscope.gui.widgets.canvas import Canvas
 class Key(NamedTuple):
     text: str
     colour: str
-    mark: str  # "line", "dashes", "arrow", "ring", "hollow", "hollow star", or a marker's shape
+    mark: str  # "line", "thick", "dashes", "arrow", "ring", "hollow", "hollow star", or a shape
 
 
 def paint_mark(canvas: Canvas, x: float, y: float, colour: str, mark: str) -> None:
-    if mark in ("line", "dashes"):
+    if mark in ("line", "thick", "dashes"):
         reach = canvas.theme.px(7)
-        pen = canvas.theme.pen(colour, 1.6, dashed=mark == "dashes")
+        pen = canvas.theme.pen(colour, 4 if mark == "thick" else 1.6, dashed=mark == "dashes")
         canvas.line([(x - reach, y), (x + reach, y)], pen)
     elif mark == "arrow":
         reach = canvas.theme.px(6)
@@ -44,6 +44,8 @@ def class_icon(theme: Theme, label: int, classes: int) -> QIcon:
 
 
 class Legend(QWidget):
+    changed = Signal()
+
     def __init__(self, theme: Theme, to_the_right: bool, longest: int = 170) -> None:
         super().__init__()
         self._theme, self._to_the_right = theme, to_the_right
@@ -60,6 +62,12 @@ class Legend(QWidget):
             self.setAccessibleName(", ".join(key.text for key in keys))
             self.updateGeometry()
             self.update()
+            self.changed.emit()
+
+    def fits(self, room: int) -> bool:
+        """In two lines at most."""
+        widths = [*map(self._width, self.keys)]
+        return (max(widths, default=0) <= room + 8 and sum(widths) <= 1.8 * room) or not widths
 
     def sizeHint(self) -> QSize:
         return QSize(60, len(self._lines()) * self._theme.px(18))

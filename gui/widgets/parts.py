@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSlider,
+    QSplitter,
     QStyle,
     QStyleOptionComboBox,
     QStylePainter,
@@ -119,6 +120,20 @@ def scrolling(layout: QLayout) -> QScrollArea:
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     return area
+
+
+def splitter(*widgets: QWidget) -> QSplitter:
+    """Side by side, with dividers to drag."""
+    made = QSplitter(handleWidth=8)
+    for widget in widgets:
+        made.addWidget(widget)
+    return made
+
+
+def pointable(widget: W, name: str) -> W:
+    """The name by which a lesson or a pointer knows it."""
+    widget.setProperty("control", name)
+    return widget
 
 
 def placed(pair: Sequence[T], axis: int, choice: T) -> list[T]:

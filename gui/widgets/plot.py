@@ -12,7 +12,7 @@ from PySide6.QtGui import QFontMetrics, QMouseEvent, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsRectItem, QStyleOptionGraphicsItem, QWidget
 
 from logitscope.engine.base.arrays import Floats
-from logitscope.engine.base.formatting import short
+from logitscope.engine.base.formatting import round_spacing, short
 from logitscope.gui.base.theme import Theme
 from logitscope.gui.widgets.canvas import Canvas
 
@@ -52,9 +52,8 @@ class _Axis(pg.AxisItem):
         least = (high - low) / max(size / self._room, 3.5)
         if least <= 0:
             return []
-        unit = 10.0 ** floor(log10(least))
         multiples = (1, 2, 5, 10) if self.kind == "linear" else (1, 2, 3, 4, 5, 10)
-        spacing = next(unit * times for times in multiples if unit * times >= least)
+        spacing = round_spacing(least, multiples)
         if self.whole or self.kind != "linear":
             spacing = max(spacing, 1.0)
         ticks = [k * spacing for k in range(ceil(low / spacing), floor(high / spacing) + 1)]
@@ -106,6 +105,7 @@ class Layer(QGraphicsRectItem):
 class Plot(pg.GraphicsView):
     pointed = Signal(object)  # the place under the mouse, or None
     clicked = Signal(object, bool)  # a place, and whether Ctrl was held
+    pressed = Signal()  # before the press has any effect
     double_clicked = Signal()
     reframed = Signal()  # the range or the size
     zoomed = Signal()  # by the user
@@ -114,8 +114,9 @@ class Plot(pg.GraphicsView):
         super().__init__(background=theme.colour("card"))
         self.theme = theme
         self.on_press: Callable[[Floats, QMouseEvent], Drag | None] = lambda place, event: None
+        self.takes_double_clicks = True  # with a tool, two quick clicks are two clicks
         self._drag: Drag | None = None
-        self._pressed_at = QPointF()
+        self._pressed_at: QPointF | None = None
         self._layers: list[Layer] = []
         self._titles = "", "", QSizeF()
         self._framed: Floats | None = None
@@ -128,7 +129,7 @@ class Plot(pg.GraphicsView):
         self.box.disableAutoRange()
         self.box.setMinimumSize(8, 8)  # with no area, it could not map the mouse to a place
         self.x_axis, self.y_axis = _Axis("bottom", theme), _Axis("left", theme)
-        grid = pg.GraphicsLayout()
+        self._grid = grid = pg.GraphicsLayout()
         grid.setSpacing(0)
         grid.setContentsMargins(0, theme.px(7), theme.px(16), 0)
         for item, row, column in ((self.y_axis, 0, 0), (self.box, 0, 1), (self.x_axis, 1, 1)):
@@ -150,6 +151,13 @@ class Plot(pg.GraphicsView):
         layer.setRect(self.box.rect())
         self._layers.append(layer)
         return layer
+
+    def hide_axes(self) -> None:
+        """For a picture that draws its own."""
+        self.x_axis.hide()
+        self.y_axis.hide()
+        self.x_axis.setHeight(0)
+        self._grid.setContentsMargins(0, 0, 0, 0)
 
     def set_titles(self, across: str, up: str) -> None:
         if (across, up, self.box.size()) != self._titles:
@@ -209,15 +217,18 @@ class Plot(pg.GraphicsView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed_at = event.position()
+        self.pressed.emit()
         if self.box.sceneBoundingRect().contains(event.position()):
             self._drag = self.on_press(self.place_at(event.position()), event)
         if not self._drag:
             super().mousePressEvent(event)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        self.mousePressEvent(event)  # two quick clicks with a tool are two clicks
-        if not self._drag:
+        if self.takes_double_clicks:
+            self._pressed_at = None  # what follows is neither a click nor a drag
             self.double_clicked.emit()
+        else:
+            self.mousePressEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         place = self.place_at(event.position())
@@ -232,7 +243,8 @@ class Plot(pg.GraphicsView):
             self._drag = None
             return
         super().mouseReleaseEvent(event)
-        if (event.position() - self._pressed_at).manhattanLength() < 4:
+        start = self._pressed_at
+        if start is not None and (event.position() - start).manhattanLength() < 4:
             adding = bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier)
             self.clicked.emit(self.place_at(event.position()), adding)
 

@@ -10,6 +10,7 @@ from PySide6.QtCore import (
     QModelIndex,
     QObject,
     QPersistentModelIndex,
+    QRect,
     QRectF,
     Qt,
     Signal,
@@ -144,6 +145,7 @@ class TableView(QTableView):
         self._theme = theme
         self._model = _Model(self)
         self.is_marked: Callable[[int], bool] = lambda row: False
+        self.named_rows: dict[str, int] = {}  # for pointers
         self.setAccessibleName(name)
         self.setModel(self._model)
         self.setItemDelegate(_Painter(self, theme))
@@ -200,6 +202,10 @@ class TableView(QTableView):
             self.verticalScrollBar().setValue(scrolled)
         model.fields = fields
         self.viewport().update()
+
+    def row_box(self, row: int) -> QRect:
+        box = QRect(0, self.rowViewportPosition(row), self.viewport().width(), self.rowHeight(row))
+        return box.translated(self.viewport().pos())
 
     def set_lines(self, lines: int) -> None:
         """Of text in each row."""

@@ -4,7 +4,7 @@ import time
 from unittest import mock
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer, QVariantAnimation
 from PySide6.QtGui import QInputMethodEvent, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -23,6 +23,7 @@ from logitscope.engine.base.formatting import number, parse
 from logitscope.gui.base.language import tr
 from logitscope.gui.panels.race import RacePanel
 from logitscope.gui.panels.step import StepPanel
+from logitscope.gui.shell.tab_card import TabCard
 from logitscope.gui.views.view import View
 from logitscope.gui.widgets.parts import Choice
 from logitscope.gui.widgets.table_view import TableView
@@ -94,6 +95,11 @@ class User:
             for _ in range(2):
                 self.until(lambda: not self.session.worker.lanes and not self.session.runs.pending)
                 pause(1)
+            for animation in self.window.findChildren(QVariantAnimation):
+                if animation.state() == animation.State.Running and animation.duration() > 500:
+                    animation.setCurrentTime(
+                        animation.duration()
+                    )  # a camera need not be waited for
 
     # Controls.
 
@@ -174,6 +180,21 @@ class User:
             choice = next(c for c in self.visible(Choice) if c.findText(tr(name)) >= 0)
             self.choose(choice, choice.values[choice.findText(tr(name))])
         return self.view(name)
+
+    def more(self, card=0):
+        """The button whose menu puts any view in a card, counted from the large one."""
+        cards = [each for each in self.visible(TabCard) if self.look_for("More views", within=each)]
+        cards.sort(key=lambda each: each.mapTo(self.window, QPoint()).toTuple()[::-1])
+        return self.button("More views", cards[card])
+
+    def put(self, name, card=0):
+        self.pick(self.more(card), tr(name))
+        return self.view(name)
+
+    def offered(self):
+        menu = self.more().findChild(QMenu)
+        menu.aboutToShow.emit()
+        return [action.iconText() for action in menu.actions()]
 
     def tab_names(self):
         tabs = [each.text() for each in self.visible(QPushButton) if each.property("role") == "tab"]

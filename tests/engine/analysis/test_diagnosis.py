@@ -116,7 +116,7 @@ def test_a_run_that_fits_nothing_is_badly_scaled_and_not_overfitting(seed):
     wild = PRESETS["mlia-colic"] | {"limit": 60, "seed": seed, "test_share": 0.3}
     run = trained(table_of(x * np.logspace(0, 2.5, 8) + 40, y), **wild)
     findings = diagnose(run)
-    assert run.trace.log_likelihoods[-1] < -1
+    assert run.trace.fits[-1] < -1
     assert findings[0].code == "badly_scaled" and run.problem.names[-1] in str(findings[0].text)
     assert "is overfitting" not in " ".join(str(finding.title) for finding in findings)
 

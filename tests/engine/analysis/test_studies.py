@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from logitscope.engine.analysis.penalty_path import penalty_path
-from logitscope.engine.analysis.races import RACES, differences, race
+from logitscope.engine.analysis.races import RACES, differences, has_even_scales, race
 from logitscope.engine.analysis.repeats import repeats
 from logitscope.engine.base.jobs import finish
 from logitscope.engine.dataset.defaults import first_launch_spec
@@ -30,7 +30,9 @@ def problem(request):
 
 
 def raced(name, problem):
-    return [completed_run(problem.source, spec) for spec in race(name, problem, problem.spec)]
+    return [
+        completed_run(problem.source, spec) for spec in finish(race(name, problem, problem.spec))
+    ]
 
 
 def late_gap(run):
@@ -57,6 +59,27 @@ def test_all_optimizers_improve_and_newton_wins(problem):
     assert runs[-1].steps_to_near() < 10
 
 
+def test_momentum_is_ahead_of_plain_ascent(problem):
+    runs = {run.spec.optimizer: run for run in raced("optimizers", problem)}
+    plain, momentum = runs["batch"], runs["momentum"]
+    assert (momentum.gaps[15:] <= plain.gaps[15:] + 1e-12).all()
+    assert momentum.gaps[-1] < plain.gaps[-1] / 2
+
+
+def test_on_separable_data_raw_and_standardised_get_the_same_steps():
+    standard, raw, _ = raced("scaling", solved(iris(), **FIRST_LAUNCH))
+    assert standard.length == raw.length and 10 * standard.gaps[-1] < raw.gaps[-1]
+
+
+def test_a_draw_between_scalings_is_foreseen():
+    assert has_even_scales(solved(shaped("blobs")))
+    assert not has_even_scales(solved(shaped("badly-scaled")))
+
+
+def test_the_losses_differ_in_nothing_else(problem):
+    assert [list(each) for each in differences(raced("losses", problem))] == [["loss"]] * 4
+
+
 def test_raw_petals_take_a_thousand_times_as_long():
     standard, raw, newton = (
         run.steps_to_near() for run in raced("scaling", solved(iris(), **PETALS))
@@ -80,7 +103,7 @@ def test_the_path_holds_the_best_fit_at_each_strength(penalty, classes):
         settings = {"penalty": penalty, "strength": float(path.strengths[at]), "test_share": 0.3}
         end = ending(trained(table, optimizer="newton", **settings))
         assert path.thetas[at] == pytest.approx(end.theta, abs=1e-6)
-        assert path.test_log_likelihoods[at] == pytest.approx(end.test_log_likelihood)
+        assert path.test_log_likelihoods[at] == pytest.approx(end.test_fit)
     assert (np.diff(path.log_likelihoods) > -1e-12).all()
 
 

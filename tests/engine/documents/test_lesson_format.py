@@ -13,15 +13,15 @@ from logitscope.engine.base.messages import InputError
 from logitscope.engine.dataset.defaults import bundled_spec
 from logitscope.engine.dataset.spec import Source, Spec
 from logitscope.engine.documents.lesson import (
-    Control,
     Page,
     bundled_lessons,
     in_language,
     open_lesson,
     staged,
 )
-from logitscope.engine.documents.scene import Scene, Stage
+from logitscope.engine.documents.scene import Scene
 from logitscope.engine.documents.scene_file import save_scene
+from logitscope.engine.documents.stage import Control, Stage
 from logitscope.engine.runs.run import completed_run
 from logitscope.engine.tables.sources.bundled import BUNDLED, bundled_table
 from logitscope.engine.tables.sources.generated import SHAPES

@@ -67,7 +67,7 @@ def test_every_text_is_in_both_languages():
 def test_every_formula_typesets():
     formulas = {tex for text in TEXTS for tex in formulas_in(in_language(text, "en"))}
     assert formulas
-    assert [tex for tex in formulas if b"<path" not in typeset([tex], "#000000")[0]] == []
+    assert [tex for tex in formulas if b"<path" not in typeset([tex], "#000000")[0].svg] == []
 
 
 @pytest.mark.parametrize(
@@ -192,7 +192,7 @@ def test_3_1_the_likelihood_is_a_product(page):
 
 def test_3_2_the_product_underflows_and_its_log_does_not(page):
     old, new = page.before, page.after
-    y, h, heights = new.y, new.h, new.run.trace.log_likelihoods
+    y, h, heights = new.y, new.h, new.run.trace.fits
     assert old.h.prod() == 0
     assert new.now.log_likelihood == approx(np.mean(y * np.log(h) + (1 - y) * np.log(1 - h)))
     assert (np.diff(heights) > 0).all() and new.problem.optimum.value < 0
@@ -225,7 +225,7 @@ def test_4_1_the_gradient_is_the_mean_pull(page):
     state = page.after
     y, h, pulls, now = state.y, state.h, pulls_of(state), state.now
     assert (y / h - (1 - y) / (1 - h)) == approx((y - h) / (h * (1 - h)))
-    assert pulls.mean(axis=0) == approx(slope_of(state.problem.objective.log_likelihood, now.theta))
+    assert pulls.mean(axis=0) == approx(slope_of(state.problem.objective.fit, now.theta))
     sizes, margins = np.linalg.norm(pulls[:, 1:], axis=1), (2 * y - 1) * now.scores
     assert (margins[np.argsort(sizes)[-3:]] < -2).all()
     assert sizes[margins.argmax()] < 0.05 * sizes.max()

@@ -16,8 +16,9 @@ from logitscope.engine.analysis.predictions import Predictions, new_rows
 from logitscope.engine.base.jobs import finish
 from logitscope.engine.base.messages import InputError
 from logitscope.engine.dataset.spec import Edit, Source
-from logitscope.engine.documents.scene import Scene, Stage
+from logitscope.engine.documents.scene import Scene
 from logitscope.engine.documents.scene_file import open_scene, save_scene
+from logitscope.engine.documents.stage import Stage
 from logitscope.engine.documents.withholding import Extras
 from logitscope.engine.export.csv_files import write_history, write_predictions
 from logitscope.engine.export.python_script import python_script, save_rows
@@ -53,7 +54,7 @@ def test_it_reopens_to_the_same_numbers(scene, tmp_path):
     assert thetas(again) == thetas(scene)
     assert (again.step, again.view) == (scene.step, scene.view)
     ends = [ending(completed_run(each.source, each.spec)) for each in (scene, again)]
-    assert ends[0].test_log_likelihood == ends[1].test_log_likelihood
+    assert ends[0].test_fit == ends[1].test_fit
 
 
 def test_it_holds_no_path_and_no_trace_of_an_unused_column(scene, tmp_path):
@@ -241,3 +242,10 @@ def test_axes_that_were_fitted_to_a_deleted_row_do_not_give_it_away(graded, tmp_
     stage = Stage(zoom=(0, 0, 9, 80532.02), tool="delete")
     save_scene(tmp_path / "s", Scene(graded.source, graded.spec, view=stage))
     assert open_scene(tmp_path / "s").view == Stage()
+
+
+def test_a_label_on_a_row_that_stays_out_stays_out_too(graded, tmp_path):
+    (gone, *_) = (edit.row + 1 for edit in graded.spec.edits if edit.deleted)
+    stage = Stage().but(pointers=[{"row": gone, "label": "Kim"}, {"at": "rate"}])
+    save_scene(tmp_path / "s", Scene(graded.source, graded.spec, view=stage))
+    assert open_scene(tmp_path / "s").view.pointers == stage.pointers[1:]

@@ -47,9 +47,7 @@ def test_the_history_has_every_step_in_the_data_s_own_units(tmp_path):
     end, last = ending(run), list(map(float, lines[-1]))
     assert [int(line[0]) for line in lines] == list(range(601))
     assert header[6] == "theta Sepal length [setosa]"
-    assert last[1:5] == pytest.approx(
-        [50, float(end.step.rate), end.log_likelihood, end.test_log_likelihood]
-    )
+    assert last[1:5] == pytest.approx([50, float(end.step.rate), end.log_likelihood, end.test_fit])
     assert last[5:] == pytest.approx(end.own_theta.ravel())
 
 

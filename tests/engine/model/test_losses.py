@@ -22,7 +22,7 @@ def test_by_finite_differences(name):
         falls = (loss.slope(z - nudge, y) - loss.slope(z + nudge, y)) / (2 * NUDGE)
         for k, fall in enumerate(falls):
             assert fall == pytest.approx(blocks.get((min(j, k), max(j, k)), 0), abs=1e-8)
-    assert max(np.abs(values).max() for values in blocks.values()) <= loss.max_curvature
+    assert all(np.abs(values).max() <= loss.max_curvature for values in blocks.values())
 
 
 def test_the_short_file_of_mathematics_is_the_code_that_runs(monkeypatch):

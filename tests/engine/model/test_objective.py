@@ -35,8 +35,8 @@ def test_the_log_likelihood_is_minus_the_log_loss(problem_with):
         loss = log_loss(labels, (np.exp(z) / np.exp(z).sum(axis=0)).T)
     else:
         loss = sum(log_loss(labels == k, 1 / (1 + np.exp(-own))) for k, own in enumerate(z))
-    assert objective.log_likelihood(theta) == pytest.approx(-loss, rel=1e-12)
-    assert objective.log_likelihood(np.stack([theta, theta])) == pytest.approx([-loss, -loss])
+    assert objective.fit(theta) == pytest.approx(-loss, rel=1e-12)
+    assert objective.fit(np.stack([theta, theta])) == pytest.approx([-loss, -loss])
 
 
 def test_the_log_likelihood_is_finite_wherever_theta_is(problem_with):

@@ -18,7 +18,7 @@ def assert_same_path(run, expected):
         assert run.history[int(step)].theta == pytest.approx(theta, abs=1e-11)
     for step, likelihood in expected["mean_ll_at"].items():
         theta = run.history[int(step)].theta
-        assert run.problem.objective.log_likelihood(theta) == pytest.approx(likelihood, abs=1e-11)
+        assert run.problem.objective.fit(theta) == pytest.approx(likelihood, abs=1e-11)
     assert ending(run).accuracy == expected["accuracy"]
 
 

@@ -105,7 +105,7 @@ def test_a_huge_rate_leaves_every_number_finite(optimizer, penalty, rate):
     reach = np.abs(end.theta).max() + 1
     box = np.array([[-reach, -reach], [reach, reach]])
     rings = finish(Landscape(run.problem).contours(end.theta, (1, 2), box, fine=False)).rings
-    numbers = [end.own_theta, end.value, end.gradient, end.test_log_likelihood, run.gaps]
+    numbers = [end.own_theta, end.value, end.gradient, end.test_fit, run.gaps]
     numbers += [ring for _, ring in rings] + newton_rings(run.problem, end.theta, (1, 2))
     assert all(np.isfinite(each).all() for each in numbers)
     if run.length:

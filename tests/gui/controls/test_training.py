@@ -128,7 +128,7 @@ def test_presets_are_only_values_of_the_controls(user):
 
 
 def test_controls_that_do_not_apply_are_hidden(user):
-    user.click("Schedule, penalty, seed")
+    user.click("Loss, schedule, penalty")
     assert (
         user.look_for("Schedule") and not user.look_for("Rows") and not user.look_for("Strength λ")
     )

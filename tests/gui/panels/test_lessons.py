@@ -9,7 +9,8 @@ from PySide6.QtCore import QRect
 from PySide6.QtGui import Qt, QTextDocument
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QScrollArea, QWidget
 
-from logitscope.engine.documents.lesson import Control, bundled_lessons, in_language, open_lesson
+from logitscope.engine.documents.lesson import bundled_lessons, in_language, open_lesson
+from logitscope.engine.documents.stage import Control
 from logitscope.gui.base.language import tr, use_language
 from logitscope.gui.views.overlays import OVERLAYS
 from logitscope.gui.widgets.formula import Formula
@@ -216,7 +217,7 @@ def test_only_the_pages_controls_show(user, tmp_path):
     usual = controls_shown(user).keys()
     open_own(user, tmp_path, f'{HEAD}{PAGE}controls = ["degree", "compare"]\n{PAGE}')
     extras = ("Keep this run to compare", "Tool", "Overlays", "Diagnosis")
-    assert controls_shown(user).keys() == {"degree"}
+    assert controls_shown(user).keys() == {"degree", "compare"}
     assert [bool(user.look_for(name)) for name in extras] == [True, False, False, False]
     assert not user.find("Lesson page").task.isVisible()
     next_page(user)
@@ -376,4 +377,5 @@ def test_the_look_can_change_in_mid_lesson(painter, change, language):
     user.click(page.show_me)
     assert in_language(texts.reveal, language) in words_on(page.explanation)
     user.click("Leave")
+    user.press("Esc")
     assert work_of(user) == own

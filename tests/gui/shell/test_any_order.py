@@ -10,6 +10,8 @@ import re
 from collections import deque
 
 import numpy as np
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QDialog,
@@ -45,6 +47,20 @@ KEYS = [
     "Ctrl+K",
     "Ctrl+J",
     "Ctrl+Return",
+    *(
+        "F",
+        "Esc",
+        "Esc",
+        "G",
+        "T",
+        "V",
+        "Shift+V",
+        "Ctrl+1",
+        "Ctrl+2",
+        "Ctrl+3",
+        "Ctrl+Left",
+        "Ctrl+Up",
+    ),
 ]
 TYPED = ["0", "1", "3", "40", "300", "0.5", "1e6", "1e-9", "-1", "x", "", "1 -2 3", "1e300"]
 FILES = {
@@ -105,7 +121,7 @@ class Monkey:
             self.choose: 26, self.click: 24, self.key: 14, self.stroke: 14, self.type: 6,
             self.slide: 5, self.table: 3, self.open: 2, self.save: 1, self.export: 1,
             self.lesson: 0.7, self.look: 0.6, self.relaunch: 0.15, self.cancel: 1,
-            self.crash: 0.4, self.paint: 2,
+            self.crash: 0.4, self.paint: 2, self.put: 6, self.point: 1,
         }  # fmt: skip
         (action,) = self.random.choices(list(weights), list(weights.values()))
         self.user.patient = False
@@ -144,6 +160,19 @@ class Monkey:
                 self.folder / "gaps.csv" if "…" not in button.text() else self.folder / "any"
             ):
                 self.user.click(button)
+
+    def put(self):
+        self.did("put", name := self.random.choice(self.user.offered()))
+        if more := self.one_of(QPushButton, lambda each: each.accessibleName() == tr("More views")):
+            more.menu().aboutToShow.emit()
+            next(each for each in more.menu().actions() if each.iconText() == name).trigger()
+
+    def point(self):
+        workspace = self.user.window.centralWidget()
+        at = QPoint(*(self.random.randrange(size) for size in workspace.size().toTuple()))
+        self.did("point", at)
+        workspace.pointing.start()
+        QTest.mouseClick(workspace.pointing, LEFT, pos=at)
 
     def key(self):
         self.did("press", keys := self.random.choice(KEYS))
@@ -208,7 +237,7 @@ class Monkey:
 
     def export(self):
         exporter, workspace = self.user.context.exporter, self.user.window.centralWidget()
-        views = [view for _, view in workspace.titled_views()]
+        views = [view for _, view in workspace.plots.titled_views()]
         if not views:
             return
         view = self.random.choice(views)
@@ -304,8 +333,10 @@ class Monkey:
             run.history[step].theta if session.cursor.by_hand is None else session.cursor.by_hand
         )
         assert session.snapshot.theta.tobytes() == theta.tobytes()
+        if not user.look_for("Numbers"):
+            return
         if run.problem.data.trained:
-            likelihood = float(run.problem.objective.log_likelihood(theta))
+            likelihood = float(run.problem.objective.fit(theta))
             assert user.find("Fit at this step").text() == number(
                 -likelihood if session.stage.descent else likelihood
             )

@@ -233,10 +233,10 @@ def test_the_history_as_csv_and_the_run_as_python(user, tmp_path):
 
 
 def test_presenter_mode_enlarges_and_folds_away_and_still_steps(user):
-    size = user.find("Fit at this step").font().pixelSize()
+    size = user.button("Play").font().pixelSize()
     user.press("F11")
     assert not user.window.menuBar().isVisible() and not user.look_for("Settings")
-    assert user.find("Fit at this step").font().pixelSize() > 1.2 * size
+    assert user.button("Play").font().pixelSize() > 1.2 * size
     fonts = [
         each.font() for each in user.window.centralWidget().findChildren(QLabel) if each.isVisible()
     ]
@@ -316,4 +316,4 @@ def test_building_the_window_flashes_no_stray_window(launch, qapp):
 def test_help_lists_the_shortcuts(user):
     user.press("F1")
     texts = [label.text() for label in user.window.findChild(QDialog).findChildren(QLabel)]
-    assert {"Space", "F11", "Ctrl+Q", "Play or pause"} <= set(texts)
+    assert {"Space", "F11, Ctrl+Shift+P", "Ctrl+Q", "Play or pause"} <= set(texts)

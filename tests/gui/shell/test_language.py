@@ -143,6 +143,11 @@ class Reader:
                 self.user.tab(name)
                 self.read()
 
+    def read_views(self):
+        for name in self.user.offered()[1:]:
+            self.user.put(name)
+            self.read()
+
     def read_dialog(self, dialog=None):
         dialog = dialog or next(d for d in self.user.window.findChildren(QDialog) if d.isVisible())
         self.read()
@@ -179,6 +184,10 @@ def test_no_english_in_any_tab_fold_or_menu(reader, tmp_path):
     user.choose("Degree", 2)
     user.press("End")
     reader.read_tabs()
+    reader.read_views()
+    user.choose("Loss", "hinge")
+    reader.read_views()
+    user.choose("Loss", "logistic")
     user.press("Ctrl+J")
     user.open(write_table(tmp_path / "多类.csv", ("身高", "体重", "年龄"), "甲乙丙"))
     user.choose("y = 1", None)

@@ -5,7 +5,8 @@ import pytest
 
 from logitscope.engine.analysis.predictions import new_rows
 from logitscope.engine.dataset.spec import Edit, Source
-from logitscope.engine.documents.scene import Scene, Stage
+from logitscope.engine.documents.scene import Scene
+from logitscope.engine.documents.stage import Stage
 from logitscope.gui.state.cursor import LAST_PHASE
 from logitscope.gui.state.document import Document, Origin, UndoHistory
 from logitscope.gui.state.documents import Documents

@@ -4,26 +4,12 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
-from scipy.special import expit
-from sklearn.datasets import load_iris
 
 from logitscope.engine.base.formatting import parse
 from logitscope.gui.base.theme import Theme
 from logitscope.gui.widgets.canvas import Canvas
 from tests.gui.drawn import drawn
-
-IRIS = load_iris()
-X, Y = IRIS.data[50:, 2:], (IRIS.target[50:] == 2) * 1.0
-STANDARD = (X - X.mean(axis=0)) / X.std(axis=0)
-
-
-def unit(vector):
-    return np.ravel(vector) / np.linalg.norm(vector)
-
-
-def h_at(user, places):
-    theta = user.session.snapshot.own_theta
-    return expit(theta[0] + np.asarray(places) @ theta[1:])
+from tests.gui.petals import STANDARD, X, Y, h_at, unit
 
 
 def overlaid(user, title):
@@ -52,10 +38,10 @@ def test_the_landscape_s_arrow_is_the_way_that_theta_moves(petals, descent):
     assert unit(arrow.ends - arrow.starts) == pytest.approx(unit(gradient))
 
 
-def test_each_pull_is_the_row_s_error_times_its_x_to_one_scale(petals):
-    (arrows,) = overlaid(petals, "Each")["arrows"]
-    pulls = (Y - h_at(petals, X))[:, None] * (X - X.mean(axis=0))
-    assert unit(arrows.ends - arrows.starts) == pytest.approx(unit(pulls))
+def test_each_point_s_disc_has_the_area_of_its_error(petals):
+    (discs,) = overlaid(petals, "Each")["discs"]
+    assert discs.places == pytest.approx(X)
+    assert unit(discs.radii**2) == pytest.approx(unit(np.abs(Y - h_at(petals, X))))
 
 
 def test_the_normal_stands_on_the_boundary_and_points_to_y_1(petals):

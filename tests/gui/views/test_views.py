@@ -110,7 +110,7 @@ def test_clicking_a_curve_seeks_there(user, tab):
 
 
 def test_the_sigmoid_view_puts_each_point_on_its_curve(petals):
-    view, z = petals.tab("Sigmoid"), scores(petals, PETALS)
+    view, z = petals.tab("Sigmoid"), scores(petals, PETALS).clip(-10, 10)
     assert view.points.places == pytest.approx(np.column_stack([z, sigmoid(z)]))
     petals.choose(view.kind, True)
     costs = -np.log(np.where(VIRGINICA, sigmoid(z), 1 - sigmoid(z)))
@@ -170,7 +170,7 @@ def test_the_step_on_screen_adds_up(petals, optimizer):
         petals.press(keys)
     panel = petals.view("This step")
     before, *_, direction, _, after = ([parse(c) for c in row[1:]] for row in cells(panel.grid))
-    rate = parse(panel.which.text().rpartition("= ")[2])
+    rate = parse(panel.which.text().partition("= ")[2].partition(",")[0])
     assert np.add(before, rate * np.array(direction)) == pytest.approx(after, abs=5e-5)
     assert after == pytest.approx(petals.session.snapshot.theta, abs=5e-5)
 
@@ -182,18 +182,22 @@ def test_the_walk_goes_from_scores_to_the_update(petals):
     step = petals.session.cursor.step
     petals.click(petals.view("This step").walk)
     walk = petals.view("Walk through")
-    assert petals.session.cursor.step == step - 1 and cells(walk.grid)[0][3] == ""
+    assert petals.session.cursor.step == step - 1
     z, before = scores(petals, PETALS), petals.session.snapshot.theta
-    for view in ("Sigmoid", "Sigmoid", "Data"):
+    X = np.column_stack([np.ones(100), PETALS])
+    for view, columns in (
+        ("Sigmoid", [X * before, z]),
+        ("Sigmoid", [z, sigmoid(z)]),
+        ("Gradient", [z, sigmoid(z), VIRGINICA - sigmoid(z)]),
+    ):
+        table = np.array([[parse(cell) for cell in row] for row in cells(walk.grid)])
+        assert table[:, 1:] == pytest.approx(np.column_stack([VIRGINICA, X, *columns]), abs=6e-5)
         petals.click(walk.next)
         assert view in petals.views
     *rows, penalty = cells(walk.grid)
     table = np.array([[parse(cell) for cell in row] for row in rows])
-    assert table[:, 2:5] == pytest.approx(
-        np.column_stack([z, sigmoid(z), VIRGINICA - sigmoid(z)]), abs=6e-5
-    )
-    sums = [parse(cell) for cell in cells(walk.totals)[0][5:]]
-    assert table[:, 5:].sum(axis=0) + [parse(c) for c in penalty[5:]] == pytest.approx(
+    sums = [parse(cell) for cell in cells(walk.totals)[0][6:]]
+    assert table[:, 6:].sum(axis=0) + [parse(c) for c in penalty[6:]] == pytest.approx(
         sums, abs=2e-5
     )
     petals.click(walk.next)
@@ -328,7 +332,9 @@ def test_with_many_classes_every_view_works_or_says_why_not(user, model):
     assert user.theta == pytest.approx(theta[2], abs=5e-5)
     for name in ("θ over time", "λ path", "Predictions", "Evaluation", "Landscape", "Best fit"):
         assert user.tab(name).body.isVisible()
-    assert "many classes" in user.tab("Sigmoid").unavailable()
+    for name in ("Gradient", "Hill", "Product of rows"):
+        assert user.put(name).body.isVisible()
+    assert not {"Sigmoid", "3-D", "Neuron", "Odds"} & {*user.tab_names(), *user.offered()}
 
 
 def test_a_sample_is_said_to_be_one_and_the_numbers_use_every_row(user):

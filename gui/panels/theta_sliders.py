@@ -1,0 +1,74 @@
+"""θ on sliders, as the optimizer sees it."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from logitscope.engine.base.formatting import number, round_spacing
+from logitscope.gui.base.language import tr
+from logitscope.gui.state.labels import parameter_name, parameter_symbol
+from logitscope.gui.state.session import Session
+from logitscope.gui.widgets.parts import Slider, explained, label
+
+_MOST = 6
+_STEPS = 100  # on either side of 0
+
+
+class ThetaSliders(QWidget):
+    def __init__(self, session: Session, columns: int = 1) -> None:
+        super().__init__()
+        self.session = session
+        self._rows = [
+            (label(role="muted"), Slider(2 * _STEPS, partial(self._move, j)), label(role="strong"))
+            for j in range(_MOST)
+        ]
+        self._ranged: object = None
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 2, 4, 2)
+        grid.setVerticalSpacing(2)
+        for j, parts in enumerate(self._rows):
+            row, column = divmod(j, columns)
+            for at, part in enumerate(parts):
+                grid.addWidget(part, row, 3 * column + at)
+            grid.setColumnStretch(3 * column + 1, 1)
+            parts[2].setFixedWidth(session.theme.px(62))
+            explained(parts[1], tr("Drag to try your own θ."), "θ")
+        session.moved.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        session, shown = self.session, self.session.selection.parameters[:_MOST]
+        if (session.run, session.run.status, shown) != self._ranged:
+            self._ranged = session.run, session.run.status, shown
+            self._set_ranges(shown)
+        theta = session.snapshot.theta.ravel()
+        for (_, slider, value), at, reach in zip(self._rows, shown, self._reach, strict=False):
+            share = 0 if session.display.veils("theta") else np.clip(theta[at] / reach, -1, 1)
+            slider.show_value(round(_STEPS * (1 + share)))
+            value.setText(session.display.figure("theta", number(theta[at], 3)))
+
+    def _set_ranges(self, shown: range) -> None:
+        """Wide enough for the run's end, and for each term to swing the scores."""
+        run, problem = self.session.run, self.session.problem
+        end = run.trace.thetas[0 if run.status == "diverged" else -1]
+        best = end if problem.best_theta is None else problem.best_theta
+        wanted = np.maximum(1.2 * np.maximum(abs(end), abs(best)), 4 / problem.objective.spreads)
+        self._reach = [round_spacing(wanted.flat[at]) for at in shown]
+        for j, (symbol, slider, value) in enumerate(self._rows):
+            for part in (symbol, slider, value):
+                part.setVisible(j < len(shown))
+            if j < len(shown):
+                symbol.setText(parameter_symbol(problem, j))
+                tip = tr("Drag to try your own {name}.", name=parameter_name(problem, j))
+                explained(slider, tip, parameter_symbol(problem, j))
+
+    def _move(self, j: int, position: int) -> None:
+        theta = self.session.snapshot.theta.copy()
+        theta.flat[self.session.selection.parameters[j]] = (position / _STEPS - 1) * self._reach[j]
+        self.session.cursor.try_theta(theta)

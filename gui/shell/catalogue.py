@@ -1,0 +1,134 @@
+"""Every view: its name on the stage, its title, and where its tab is."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from logitscope.engine.documents.stage import Place, ViewName
+from logitscope.gui.base.language import tr
+from logitscope.gui.dialogs.new_point import NewPointDialog
+from logitscope.gui.services.context import Context
+from logitscope.gui.state.session import Session
+from logitscope.gui.views.coefficients import CoefficientsView
+from logitscope.gui.views.curves import LikelihoodView, ThetasView
+from logitscope.gui.views.data import DataView
+from logitscope.gui.views.evaluation import EvaluationView
+from logitscope.gui.views.gradient import GradientView
+from logitscope.gui.views.hill import HillView
+from logitscope.gui.views.landscape import LandscapeView
+from logitscope.gui.views.lift import LiftView
+from logitscope.gui.views.losses import LossesView
+from logitscope.gui.views.neuron import NeuronView
+from logitscope.gui.views.odds import OddsView
+from logitscope.gui.views.path import PathView
+from logitscope.gui.views.predictions import PredictionsView
+from logitscope.gui.views.product import ProductView
+from logitscope.gui.views.repeats import RepeatsView
+from logitscope.gui.views.sigmoid import SigmoidView
+from logitscope.gui.views.surface import SurfaceView
+from logitscope.gui.views.view import View
+
+
+class Entry(NamedTuple):
+    kind: type[View]
+    home: Place | None  # the card that has a tab for it; any card's menu offers it
+    title: str
+    tip: str
+    build: Callable[[Session], View] | None = None  # if it needs more than the session
+
+
+def catalogue(context: Context) -> dict[ViewName, Entry]:
+    predictions = partial(
+        PredictionsView,
+        classify_file=context.opener.browse_to_classify,
+        export=context.exporter.predictions,
+        new_point=partial(NewPointDialog, context.session),
+    )
+    return {
+        "data": Entry(DataView, "main", tr("Data"), tr("The points and the decision boundary.")),
+        "surface": Entry(
+            SurfaceView, "main", tr("3-D"), tr("The probability as a surface over the data.")
+        ),
+        "sigmoid": Entry(
+            SigmoidView, "main", tr("Sigmoid"), tr("Every point at its score, on the S-curve.")
+        ),
+        "lift": Entry(
+            LiftView,
+            None,
+            tr("Flat cut"),
+            tr("The boundary as a plane in three dimensions, which can make a curve on the floor."),
+        ),
+        "neuron": Entry(
+            NeuronView,
+            None,
+            tr("Neuron"),
+            tr("One row flows through the model, and its error flows back."),
+        ),
+        "odds": Entry(
+            OddsView, None, tr("Odds"), tr("Probability, odds and log-odds on three linked rulers.")
+        ),
+        "product": Entry(
+            ProductView,
+            None,
+            tr("Product of rows"),
+            tr("The likelihood: each row’s probability, their product, and the sum of their logs."),
+        ),
+        "likelihood": Entry(
+            LikelihoodView,
+            "left",
+            tr("Likelihood"),
+            tr("The log-likelihood, or the cost, over time. Click to go there."),
+        ),
+        "thetas": Entry(
+            ThetasView,
+            "left",
+            tr("θ over time"),
+            tr("Each parameter over time. Click to go there."),
+        ),
+        "gradient": Entry(
+            GradientView, None, tr("Gradient"), tr("Each row’s pull on θ, laid head to tail.")
+        ),
+        "landscape": Entry(
+            LandscapeView,
+            "right",
+            tr("Landscape"),
+            tr("The fit over two parameters, and the path across it."),
+        ),
+        "hill": Entry(
+            HillView,
+            None,
+            tr("Hill"),
+            tr("The landscape in three dimensions, with every run’s path."),
+        ),
+        "losses": Entry(
+            LossesView,
+            None,
+            tr("Losses"),
+            tr("What a row costs, and how hard it pulls, under four losses."),
+        ),
+        "coefficients": Entry(
+            CoefficientsView,
+            "main",
+            tr("Best fit"),
+            tr("The optimum, with standard errors and odds ratios."),
+        ),
+        "path": Entry(
+            PathView, "left", tr("λ path"), tr("The best fit at every strength of the penalty.")
+        ),
+        "predictions": Entry(
+            PredictionsView,
+            "left",
+            tr("Predictions"),
+            tr("Every row’s prediction at this step."),
+            predictions,
+        ),
+        "evaluation": Entry(
+            EvaluationView,
+            "right",
+            tr("Evaluation"),
+            tr("The threshold, the confusion matrix and the ROC curve."),
+        ),
+        "repeats": Entry(
+            RepeatsView, "right", tr("Repeats"), tr("The test accuracy under other seeds.")
+        ),
+    }
