@@ -18,9 +18,9 @@ def main(arguments: list[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Each half is imported only when asked for, so that training needs no Qt.
     if arguments[:1] == ["train"]:
-        from logitscope.train import train
+        from logitscope.train.command import run_command
 
-        return train(arguments[1:])
+        return run_command(arguments[1:])
 
     parser = argparse.ArgumentParser(
         prog="logitscope",

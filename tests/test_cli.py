@@ -120,7 +120,7 @@ def test_a_misspelt_label_is_left_out_and_named(result, option, positive):
         ("iris --features ''", "No column"),
         ("iris --categorical species2", "species2"),
         ("iris --positive rose", "rose"),
-        ("iris --negative setosa", "--positive"),
+        ("iris --weight 1", "does not apply"),
         ("iris --test absent.csv", "absent.csv"),
         ("iris --preset lab", "--preset"),
         ("iris --optimizer sgd", "--optimizer"),

@@ -9,6 +9,7 @@ import numpy as np
 
 from logitscope.engine.analysis.evaluation import standard_error
 from logitscope.engine.analysis.inference import likelihood_ratio_p, null_log_likelihood
+from logitscope.engine.analysis.separators import separating_columns
 from logitscope.engine.base.arrays import Floats
 from logitscope.engine.base.formatting import number, percent, short
 from logitscope.engine.base.jobs import finish
@@ -33,7 +34,8 @@ _RIVALS = {
     "squared": (
         Message("Squared error gives up on bad mistakes."),
         Message(
-            "A row that is wrong and sure hardly pulls at all, so a run can stall on a plateau "
+            "A row costs (y − h)² / 2. One that is wrong and sure hardly pulls at all, so a run "
+            "can stall on a plateau "
             "far from any good fit."
         ),
     ),
@@ -48,7 +50,8 @@ _RIVALS = {
         Message("The perceptron heeds only its mistakes."),
         Message(
             "It stops at the first boundary that gets every row right, however narrowly. If "
-            "there is none it does not settle. It gives no probabilities."
+            "there is none it does not settle. It gives no probabilities, and its cost says "
+            "little: θ = 0 costs nothing."
         ),
     ),
 }
@@ -116,27 +119,27 @@ def _rival(run: Run) -> Iterator[Finding]:
 
 
 def _separable(run: Run) -> Iterator[Finding]:
-    separation = run.problem.separation
-    if separation == "complete":
-        yield Finding(
-            "separable",
-            Message("The classes can be separated."),
-            Message(
-                "Some boundary gets every row right, and a steeper one always fits better. So "
-                "there is no best θ: ‖θ‖ grows for ever."
-            ),
-            *_add_penalty(run),
+    if run.problem.separation == "complete":
+        title = Message("The classes can be separated.")
+        text = Message(
+            "Some boundary gets every row right, and a steeper one always fits better. So "
+            "there is no best θ: ‖θ‖ grows for ever."
         )
-    elif separation == "quasi":
-        yield Finding(
-            "separable",
-            Message("Some rows can be separated."),
-            Message(
-                "So there is no best θ: part of it can grow for ever, ever surer of those rows, "
-                "at no cost to the others."
-            ),
-            *_add_penalty(run),
+    elif run.problem.separation == "quasi":
+        title = Message("Some rows can be separated.")
+        text = Message(
+            "So there is no best θ: part of it can grow for ever, ever surer of those rows, "
+            "at no cost to the others."
         )
+    else:
+        return
+    if len(run.problem.data.names) > 1 and (names := separating_columns(run.problem)):
+        text = Message(
+            "{text} Enough by itself: {names}.",
+            text=text,
+            names=listed((f"“{name}”" for name in names), most=3),
+        )
+    yield Finding("separable", title, text, *_add_penalty(run))
 
 
 def _rate_too_large(run: Run) -> Iterator[Finding]:
@@ -296,7 +299,7 @@ def _overfits(run: Run, theta: Floats) -> bool:
 def _weak_fit(run: Run) -> Iterator[Finding]:
     """Where accuracy sees nothing in the best fit, the likelihood says if anything is there."""
     problem, data = run.problem, run.problem.data
-    if problem.best_theta is None:
+    if problem.best_theta is None or problem.spec.balance:
         return
     best = take_snapshot(run, 0, by_hand=problem.best_theta)
     accuracy = best.accuracy if best.test_accuracy is None else best.test_accuracy

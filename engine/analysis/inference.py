@@ -45,6 +45,8 @@ def infer(problem: Problem) -> Inference | Message:
         return Message("Standard errors are given for two classes only.")
     if objective.penalises:
         return Message("A penalty biases θ, so the usual standard errors and p-values do not hold.")
+    if problem.spec.balance:
+        return Message("With balanced classes the usual standard errors and p-values do not hold.")
     if optimum is None:
         return Message("The optimum could not be found.")
     if optimum.separation:

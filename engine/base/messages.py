@@ -1,7 +1,20 @@
 """What the engine has to say, kept as template and values so that it can be translated."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
 from functools import partial
+from typing import Any, Self
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """One click in the window, or an option on the command line."""
+
+    title: "Message"
+    option: str
+    layout: Mapping[str, Any] = field(default_factory=dict)  # changes to how the file is read
+    spec: Mapping[str, Any] = field(default_factory=dict)
 
 
 class Message:
@@ -10,6 +23,11 @@ class Message:
     def __init__(self, template: str, /, **values: object) -> None:
         self.template = template
         self.values = values
+        self.remedy: Remedy | None = None
+
+    def offering(self, remedy: Remedy) -> Self:
+        self.remedy = remedy
+        return self
 
     def render(self, translate: Callable[[str], str]) -> str:
         values = {
@@ -32,6 +50,10 @@ class InputError(Exception):
         self.message = Message(template, **values)
         super().__init__(str(self.message))
 
+    def offering(self, remedy: Remedy) -> Self:
+        self.message.offering(remedy)
+        return self
+
     def __reduce__(self) -> tuple[Callable[..., "InputError"], tuple[str]]:
         return partial(type(self), **self.message.values), (self.message.template,)
 
@@ -45,3 +67,8 @@ def listed(names: Iterable[str], most: int = 6) -> str:
     """The first few names, short enough for one line of a message."""
     every = list(names)
     return ", ".join(every[:most]) + (", …" if len(every) > most else "")
+
+
+def for_shell(value: str) -> str:
+    """An option's value, in the quotes that every shell takes if it needs any."""
+    return value if re.fullmatch(r"[\w.,=+-]+", value) else f'"{value}"'

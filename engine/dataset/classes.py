@@ -5,9 +5,10 @@ from difflib import SequenceMatcher
 
 import numpy as np
 
-from logitscope.engine.base.messages import InputError, listed
+from logitscope.engine.base.messages import InputError, Message, Remedy, listed
 from logitscope.engine.dataset.spec import DataSpec
-from logitscope.engine.tables.table import Column, label_key
+from logitscope.engine.tables.parsing.meanings import affirmative
+from logitscope.engine.tables.table import Column, label_finder, label_key
 
 MAX_CLASSES = 20
 
@@ -16,12 +17,27 @@ Members = tuple[tuple[str, ...], ...]  # the labels in each class; of two, y = 0
 
 def class_members(target: Column, spec: DataSpec) -> Members:
     labels = target.labels
+    if len(labels) == 1 and (blanks := int(np.isnan(target.values).sum())):
+        remedy = Remedy(
+            Message("Take the blanks as the other class"),
+            "--blank-class",
+            layout={"blank_class": True},
+        )
+        raise InputError(
+            "The target “{name}” has only one class ({value}), and {count:,} blanks.",
+            name=target.name,
+            value=labels[0],
+            count=blanks,
+        ).offering(remedy)
     if len(labels) < 2:
         raise InputError(
             "The target “{name}” has only one class ({values}); two are needed.",
             name=target.name,
             values=listed(labels),
         )
+    if spec.positive is None and spec.negative is not None:
+        negative = find_label(target, spec.negative)
+        return (negative,), tuple(label for label in labels if label != negative)
     if spec.positive is None:
         if len(labels) > MAX_CLASSES:
             raise InputError(
@@ -42,10 +58,8 @@ def class_members(target: Column, spec: DataSpec) -> Members:
 
 
 def find_label(target: Column, wanted: str) -> str:
-    key = label_key(wanted)
-    for label in target.labels:
-        if label_key(label) == key:
-            return label
+    if (at := label_finder(target.labels)(wanted)) is not None:
+        return target.labels[at]
     raise InputError(
         "“{name}” has no value “{value}”. Its values are: {values}.",
         name=target.name,
@@ -70,9 +84,10 @@ def misspellings(target: Column) -> dict[str, str]:
 
 
 def _alike(one: str, other: str) -> bool:
-    # “grade A” and “grade B”, or “type 1” and “type 2”, differ on purpose.
+    # “grade A” and “grade B”, “type 1” and “type 2”, or “paid” and “unpaid” differ on purpose.
     stems = {re.sub(r"\d+|\b\w$", "", label[:100]) for label in (one, other)}
-    if len(stems) == 1:
+    is_negation = one.endswith(other) and len(other) > 3 and affirmative(one, other)
+    if len(stems) == 1 or is_negation:
         return False
     return (
         sorted(one) == sorted(other) or SequenceMatcher(a=one[:100], b=other[:100]).ratio() > 0.79

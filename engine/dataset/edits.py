@@ -7,7 +7,7 @@ import numpy as np
 
 from logitscope.engine.base.messages import InputError
 from logitscope.engine.dataset.spec import Edit
-from logitscope.engine.tables.table import Column, Table, label_key
+from logitscope.engine.tables.table import Column, Table, label_finder
 
 
 def next_row(table: Table, edits: tuple[Edit, ...]) -> int:
@@ -47,12 +47,12 @@ def _edited_column(column: Column, cells: dict[int, float | str], length: int) -
         return column
     values = np.full(length, np.nan)
     values[: len(column.values)] = column.values
-    positions = {label_key(level): at for at, level in enumerate(column.levels or ())}
+    find = label_finder(column.levels or ())
     for row, value in cells.items():
         try:
-            is_number = column.levels is None
-            values[row] = float(value) if is_number else positions[label_key(str(value))]
-        except (KeyError, ValueError):
+            position = value if column.levels is None else find(str(value))
+            values[row] = float("" if position is None else position)
+        except ValueError:
             raise InputError(
                 "“{value}” is not a value of the column “{name}”.", value=value, name=column.name
             ) from None

@@ -5,10 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from logitscope.engine.base.arrays import Floats, Indices, Weights, weights_of
+from logitscope.engine.base.arrays import Flags, Floats, Indices, Weights, weights_of
 from logitscope.engine.base.messages import InputError, Message, listed
 from logitscope.engine.model.design import MAX_TERMS, check_size
-from logitscope.engine.tables.table import Column, Table, label_key
+from logitscope.engine.tables.table import Column, Table, label_finder, label_key
 
 MAX_MAGNITUDE = 1e100
 
@@ -18,7 +18,8 @@ def recoded(column: Column, codes: dict[str, int]) -> tuple[Floats, list[str]]:
     column = column.as_labels
     known = ~np.isnan(column.values)
     positions = column.values[known].astype(np.intp)
-    lookup = np.array([codes.get(label_key(label), np.nan) for label in column.labels])
+    known_codes, found = [*codes.values()], map(label_finder(codes), column.labels)
+    lookup = np.array([np.nan if at is None else known_codes[at] for at in found])
     values = np.full(len(known), np.nan)
     values[known] = lookup[positions]
     used = np.bincount(positions, minlength=len(lookup)) > 0
@@ -39,6 +40,7 @@ class Feature:
     name: str
     levels: tuple[str, ...] | None = None  # the first is the reference and gets no term
     fill: tuple[float, ...] | None = None  # what stands in for a missing value, term by term
+    repeats: tuple[int, ...] = ()  # its terms that are left out, since they repeat others
 
     @classmethod
     def learn(
@@ -68,15 +70,17 @@ class Feature:
 
     @property
     def terms(self) -> list[str]:
-        if self.levels is None:
-            return [self.name]
-        return [f"{self.name} = {level}" for level in self.levels[1:]]
+        return self.terms_called(self.name)
+
+    def terms_called(self, name: str) -> list[str]:
+        every = [name] if self.levels is None else [f"{name} = {each}" for each in self.levels[1:]]
+        return [term for at, term in enumerate(every) if at not in self.repeats]
 
     def encode(self, column: Column, rows: Indices) -> tuple[Floats, list[Message]]:
         """The rows' values, one column a term, and a note on any category not met in training."""
         notes = []
         if self.levels is not None:
-            codes, _ = recoded(column, {label_key(each): k for k, each in enumerate(self.levels)})
+            codes, _ = recoded(column, {each: k for k, each in enumerate(self.levels)})
             codes = codes[rows]
             values = np.equal.outer(codes, np.arange(1, len(self.levels))).astype(float)
             values[np.isnan(codes)] = np.nan
@@ -100,7 +104,7 @@ class Feature:
                 raise InputError("“{name}” holds a number beyond ±1e100.", name=self.name)
         if self.fill is not None:
             values[np.isnan(values).any(axis=1)] = self.fill
-        return values, notes
+        return (np.delete(values, self.repeats, axis=1) if self.repeats else values), notes
 
 
 def encode(
@@ -116,6 +120,11 @@ def encode(
         at += values.shape[1]
         notes += more
     return matrix, notes
+
+
+def gaps_in(features: tuple[Feature, ...], table: Table, rows: Indices) -> Flags:
+    """For each of these rows and each term, whether its value is missing."""
+    return np.isnan(encode(tuple(replace(each, fill=None) for each in features), table, rows)[0])
 
 
 def matched(other: Table, table: Table, target: str, features: tuple[str, ...]) -> Table:

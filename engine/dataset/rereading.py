@@ -7,7 +7,7 @@ import numpy as np
 from logitscope.engine.dataset.defaults import default_spec
 from logitscope.engine.dataset.spec import Spec
 from logitscope.engine.tables.layout import Layout
-from logitscope.engine.tables.table import Column, Role, Table
+from logitscope.engine.tables.table import COUNT_ROLES, Column, Role, Table
 
 
 def layout_in_force(layout: Layout, table: Table, spec: Spec) -> Layout:
@@ -16,7 +16,10 @@ def layout_in_force(layout: Layout, table: Table, spec: Spec) -> Layout:
     for column in table.columns:
         if (role := _role(column, spec)) != column.role:
             roles[column.name] = role
+    roles |= {column.name: column.role for column in table.columns if column.role in COUNT_ROLES}
     roles.pop(spec.target, None)
+    if layout.labels_file:  # the target is not among the file's columns
+        return replace(layout, roles=roles)
     return replace(layout, target=spec.target, roles=roles)
 
 
@@ -35,11 +38,10 @@ def changes_for(table: Table, old: Table, spec: Spec) -> dict[str, object]:
     changes: dict[str, object] = {
         "features": tuple(features or fresh.features),
         "categorical": fresh.categorical,
+        "drop_repeats": spec.drop_repeats,
     }
-    if (
-        fresh.target != spec.target
-        or table.column(fresh.target).labels != old.column(spec.target).labels
-    ):
+    labels = table.column(fresh.target).labels
+    if fresh.target != spec.target or labels != old.column(spec.target).labels:
         changes |= fresh.settings(("target", "positive", "negative"))
     if not _keeps_edits(table, old, spec) or "target" in changes:
         changes["edits"] = ()

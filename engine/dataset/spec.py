@@ -14,7 +14,7 @@ MAX_LIMIT = 1_000_000_000
 
 Seed = Annotated[int, Meta(ge=0, lt=2**31)]
 Finite = Annotated[float, Meta(ge=-1e100, le=1e100)]
-
+Pairs = tuple[tuple[str, Annotated[str, Meta(min_length=1, max_length=200)]], ...]
 
 T = TypeVar("T")
 
@@ -49,16 +49,26 @@ class DataSpec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     target: str
     features: tuple[str, ...]
     positive: str | None = None  # None: every class for itself
-    negative: str | None = None  # None: all the rest
+    negative: str | None = None  # None: all the rest. Given alone, y = 1 is all the rest
     categorical: tuple[str, ...] = ()
     missing: Literal["drop", "mean", "zero"] = "drop"
     test_share: Annotated[float, Meta(ge=0, le=0.9)] = 0.0
     split_seed: Seed = 0
     edits: tuple[Edit, ...] = ()
+    drop_repeats: bool = False  # a term that exactly repeats earlier ones is left out
+    column_names: Pairs = ()  # a name in the table, and the name to show
+    class_names: Pairs = ()
+    test_classes: Pairs = ()  # a label in the test file, and the training label that it means
 
     def but(self, **changes: Any) -> Self:
         """A copy with some settings changed, each checked against its type and range."""
+        # Chosen features all stay, and without an intercept some no longer repeat anything.
+        if "features" in changes or changes.get("intercept") is False:
+            changes = {"drop_repeats": False} | changes
         return checked(msgspec.structs.asdict(self) | changes, type(self))
+
+    def title(self, column: str) -> str:
+        return dict(self.column_names).get(column, column)
 
     def settings(self, names: Iterable[str]) -> dict[str, Any]:
         return {name: getattr(self, name) for name in names}
@@ -77,6 +87,7 @@ class ProblemSpec(DataSpec, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     lift: Literal["none", "squares", "product"] = "none"  # one more term, for two features
     centre: bool = True  # far-off features, before their products
     loss: Literal["logistic", "squared", "hinge", "perceptron"] = "logistic"
+    balance: bool = False  # every class counts as much as any other
     multiclass: Literal["softmax", "ovr"] = "softmax"
     penalty: Literal["none", "l1", "l2"] = "none"
     strength: Annotated[float, Meta(ge=0, le=1e12)] = 0.01  # λ
@@ -104,6 +115,7 @@ class Spec(ProblemSpec, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 _PLAIN = {
     "loss": "logistic",
+    "balance": False,
     "scale": "none",
     "penalty": "none",
     "intercept": True,

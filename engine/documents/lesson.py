@@ -51,6 +51,7 @@ class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
 def _with_none(settings: dict[str, Any]) -> dict[str, Any]:
     """TOML cannot say None, which means all classes, all the rest or a safe α. "" stands for it."""
+    settings = ({"negative": ""} if settings.get("positive") == "" else {}) | settings
     return {name: None if value == "" else value for name, value in settings.items()}
 
 

@@ -35,6 +35,7 @@ class _SavedTable(Struct, forbid_unknown_fields=True):
     has_header: bool = True
     withheld: tuple[Index, ...] = ()
     file_columns: tuple[str, ...] = ()
+    weights: list[Annotated[float, Meta(ge=0, le=1e15)]] | None = None
 
 
 class _Header(Struct):
@@ -100,7 +101,11 @@ def open_scene(path: Path) -> Scene:
 
 def _upgrade_from_format_1(saved: _SavedScene) -> None:
     # Its products were never centred, and its θ and λ are for the terms as they were.
-    saved.spec, *pins = (s.but(centre=s.degree == 1) for s in (saved.spec, *saved.pins))
+    # And without a positive class, its negative one meant nothing.
+    saved.spec, *pins = (
+        s.but(centre=s.degree == 1, negative=None if s.positive is None else s.negative)
+        for s in (saved.spec, *saved.pins)
+    )
     saved.pins = tuple(pins)
     if saved.test:
         saved.test.has_header = True  # its columns were matched, and so named, on saving
@@ -119,6 +124,7 @@ def _saved(table: Table) -> _SavedTable:
         table.has_header,
         table.withheld,
         table.file_columns,
+        None if table.weights is None else table.weights.tolist(),
     )
 
 
@@ -133,7 +139,8 @@ def _restored(saved: _SavedTable, target: str) -> Table:
     columns = [
         Column(c.name, np.array(read(c.values), float), c.levels, c.role) for c in saved.columns
     ]
-    if len({len(column.values) for column in columns}) > 1:
+    weights = None if saved.weights is None else np.array(saved.weights, float)
+    if len({len(each) for each in (weights, *(c.values for c in columns)) if each is not None}) > 1:
         raise ValueError("its columns differ in length")
     if len({column.name.casefold() for column in columns}) < len(columns):
         raise ValueError("two columns share a name")
@@ -150,6 +157,7 @@ def _restored(saved: _SavedTable, target: str) -> Table:
         tuple(columns),
         target,
         saved.has_header,
+        weights=weights,
         withheld=saved.withheld,
         file_columns=saved.file_columns,
     )

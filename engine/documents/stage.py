@@ -25,8 +25,8 @@ Control = Literal[
     "data", "recipe", "target", "positive", "negative", "multiclass", "rows", "missing", "test",
     "split_seed", "across", "up", "features", "scale", "degree", "lift", "intercept", "preset",
     "optimizer", "rate", "start", "stop", "decay", "gradient", "order", "batch_size", "knobs",
-    "loss", "penalty", "strength", "seed", "compare", "tool", "overlays", "walk", "diagnosis",
-    "wording",
+    "loss", "balance", "penalty", "strength", "seed", "compare", "tool", "overlays", "walk",
+    "diagnosis", "wording",
 ]  # fmt: skip
 Figure = Literal["fit", "accuracy", "best", "theta", "step", "race", "diagnosis"]
 Button = Literal["restart", "back", "play", "forward", "epoch", "end", "timeline", "speed"]

@@ -11,7 +11,7 @@ from logitscope.engine.dataset.edits import edited
 from logitscope.engine.dataset.encoding import labels_in, matched, recoded
 from logitscope.engine.dataset.spec import Edit, Source, Spec
 from logitscope.engine.documents.scene import Scene
-from logitscope.engine.tables.table import Column, Table, label_key
+from logitscope.engine.tables.table import COUNT_ROLES, Column, Table
 
 
 class Extras(msgspec.Struct, frozen=True):
@@ -26,7 +26,9 @@ def possible_extras(scene: Scene) -> Extras:
     """All that this scene would leave out."""
     table, spec, used = scene.source.table, scene.spec, scene.columns_in_use
     return Extras(
-        columns=tuple(column.name for column in table.columns if column.name not in used),
+        columns=tuple(
+            c.name for c in table.columns if c.name not in used and c.role not in COUNT_ROLES
+        ),
         deleted_rows=any(edit.deleted or edit.row < len(table) for edit in spec.edits),
         other_classes=len(_labels_in_use(table, spec)) < len(table.column(spec.target).labels),
     )
@@ -50,11 +52,17 @@ def shareable(scene: Scene, extras: Extras) -> Scene:
         Edit(edit.row, deleted=True) if hidden[edit.row] else _only_cells_of(edit, names)
         for edit in spec.edits
     ]
-    spec = spec.but(edits=edits, categorical=[c for c in spec.categorical if c.casefold() in names])
+    spec = spec.but(
+        edits=edits,
+        categorical=[c for c in spec.categorical if c.casefold() in names],
+        column_names=[pair for pair in spec.column_names if pair[0].casefold() in names],
+        class_names=[pair for pair in spec.class_names if pair[0] in kept_labels],
+    )
 
     if test is not None:
         test = matched(test, table, spec.target, spec.features)
-        others = _of_other_classes(test, spec.target, labels) & (not extras.other_classes)
+        meant = tuple(old for old, new in spec.test_classes if new in labels)
+        others = _of_other_classes(test, spec.target, labels + meant) & (not extras.other_classes)
         test = _cut_down(test, names, others, {})
     source = table if extras.deleted_rows else shown
     in_use = {spec.target: kept_labels}
@@ -76,7 +84,7 @@ def _labels_in_use(table: Table, spec: Spec) -> tuple[str, ...]:
 
 def _of_other_classes(table: Table, target: str, labels: tuple[str, ...]) -> Flags:
     column = table.column(target)
-    codes, _ = recoded(column, dict.fromkeys(map(label_key, labels), 0))
+    codes, _ = recoded(column, dict.fromkeys(labels, 0))
     return np.asarray(np.isnan(codes) & ~np.isnan(column.values))
 
 
@@ -86,6 +94,7 @@ def _by_name(spec: Spec, table: Table) -> Spec:
         target=table.column(spec.target).name,
         features=[table.column(name).name for name in spec.features],
         categorical=[table.column(name).name for name in spec.categorical],
+        drop_repeats=spec.drop_repeats,
     )
 
 
@@ -107,6 +116,7 @@ def _cut_down(
         table,
         columns=tuple(_blanked(column, hidden, labels.get(column.name)) for column in columns),
         withheld=tuple(sorted(withheld)),
+        weights=None if table.weights is None else table.weights[: len(hidden)] * ~hidden,
         file_columns=tuple(name * (name.casefold() in names) for name in table.positions),
     )
 
@@ -118,5 +128,5 @@ def _blanked(column: Column, hidden: Flags, labels: tuple[str, ...] | None) -> C
         return blanked
     if labels is None:  # a label that only hidden rows have would give them away
         labels = labels_in(blanked)
-    codes, _ = recoded(blanked, {label_key(label): k for k, label in enumerate(labels)})
+    codes, _ = recoded(blanked, {label: k for k, label in enumerate(labels)})
     return Column(column.name, codes, labels, column.role)

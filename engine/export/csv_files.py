@@ -4,6 +4,7 @@ import csv
 import re
 from codecs import getwriter
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -25,19 +26,28 @@ def write_predictions(path: Path, predictions: Predictions, order: Indices) -> J
     figures = {"z": predictions.z}
     if predictions.probability is not None:
         figures[chance] = predictions.probability
-    header = ["row", *data.names, *figures, "predicted"]
+    ids, filled = predictions.ids, predictions.filled
+    filled = filled if filled is not None and filled.any() else None
+    header = ["row", *([ids.name] if ids else []), *data.names, *figures, "predicted"]
 
     def line(at: int) -> list[object]:
         predicted = predictions.predicted[at]
-        cells = [int(predictions.numbers[at]) + 1, *predictions.values[at].tolist()]
+        cells: list[object] = [int(predictions.numbers[at]) + 1]
+        cells += [*([as_text(ids.text(at))] if ids else []), *predictions.values[at].tolist()]
         cells += [*(float(each[at]) for each in figures.values()), names[predicted]]
         if actual is not None:
             verdict = "right" if predicted == actual[at] else "wrong"
             cells += [names[actual[at]], verdict, "train" if at < data.trained else "test"]
+        if weights is not None:
+            cells.append(float(weights[at]))
+        if filled is not None:
+            cells.append(as_text("; ".join(compress(data.names, filled[at]))))
         return cells
 
     names = [as_text(name) for name in data.classes]
     header += [] if actual is None else ["actual", "result", "set"]
+    weights = None if actual is None else data.rows.weights
+    header += ["count"] * (weights is not None) + ["filled in"] * (filled is not None)
     yield from _write_csv(path, header, map(line, order), len(order))
 
 

@@ -35,7 +35,8 @@ def probability(z):
 def log_likelihood(theta):
     """The mean of log h where y = 1 and of log(1 - h) where y = 0."""
     z = theta @ X.T
-    return -np.logaddexp(0, (1 - 2 * y) * z).sum() / m
+    each = -np.logaddexp(0, (1 - 2 * y) * z)
+    return {total} / m
 '''
 
 _SOFTMAX = '''
@@ -48,12 +49,13 @@ def probability(z):
 def log_likelihood(theta):
     """The mean of the log of the probability that each row's own class gets."""
     z = theta @ X.T
-    return ((y * z).sum(axis=0) - np.logaddexp.reduce(z)).mean()
+    each = (y * z).sum(axis=0) - np.logaddexp.reduce(z)
+    return {total} / m
 '''
 
 _NEWTON = '''
-def gram(weights):
-    weighted = Z.T * np.sqrt(weights)
+def gram(curvatures):
+    weighted = Z.T * np.sqrt({weight}curvatures)
     return weighted @ weighted.T / m
 
 
@@ -83,7 +85,8 @@ _MOVE_WITH_L1 = """\
 
 def training_rows(run: Run) -> Floats:
     data = run.problem.data
-    return np.column_stack([data.rows.values[data.train], data.rows.labels[data.train]])
+    counts = [] if (weights := data.weights(data.train)) is None else [weights]
+    return np.column_stack([data.rows.values[data.train], data.rows.labels[data.train], *counts])
 
 
 def save_rows(path: Path, run: Run) -> None:
@@ -109,6 +112,14 @@ def python_script(run: Run, rows_file: str | None = None) -> str:
     return "\n\n".join(filter(None, map("\n".join, parts))) + "\n"
 
 
+def _is_weighted(run: Run) -> bool:
+    return run.problem.objective.weights is not None
+
+
+def _total(run: Run, each: str = "each") -> str:
+    return f"(weight * {each}).sum()" if _is_weighted(run) else f"{each}.sum()"
+
+
 def _source(function: Callable[..., object]) -> str:
     return re.sub(r"(:| ->) Floats", "", inspect.getsource(function)) + "\n"
 
@@ -116,7 +127,8 @@ def _source(function: Callable[..., object]) -> str:
 def _model(run: Run) -> Iterator[str]:
     model = run.problem.model
     if not run.problem.is_rival:
-        yield _SOFTMAX if isinstance(model, Softmax) else _SIGMOID
+        text = _SOFTMAX if isinstance(model, Softmax) else _SIGMOID
+        yield text.format(total=_total(run))
         return
     if model.has_probability:
         yield 'np.seterr(over="ignore")  # the sigmoid is then the 0 that it should be\n\n'
@@ -135,7 +147,15 @@ def _data(run: Run, rows_file: str | None) -> Iterator[str]:
         packed = " ".join(f"[{',_'.join(repr(n).removesuffix('.0') for n in r)}]," for r in rows)
         lines = fill(packed, 92, break_long_words=False, break_on_hyphens=False)
         yield f"data = np.array([\n{indent(lines.replace('_', ' '), '    ')}\n], dtype=float)"
+    is_counted = run.problem.data.rows.weights is not None
+    if is_counted:
+        yield "data, counts = data[:, :-1], data[:, -1]  # observations in each row"
     yield "x, labels, m = data[:, :-1], data[:, -1], len(data)"
+    if _is_weighted(run):
+        yield f"weight = {'counts / counts.mean()' if is_counted else 'np.ones(m)'}"
+    if run.spec.balance:
+        yield "totals = np.bincount(labels.astype(int), weight)  # each class is to count the same"
+        yield "weight = weight * m / np.count_nonzero(totals) / totals[labels.astype(int)]"
     if run.problem.binary:
         yield "y = labels"
     else:
@@ -165,13 +185,18 @@ def _terms(run: Run) -> Iterator[str]:
     if len(problem.data.online):
         settled = "settled"
         yield f"settled = np.delete(X, {problem.data.online.tolist()}, axis=0)  # not learnt online"
+    mean = "{}.mean(axis=0)"
+    if problem.data.rows.weights is not None:
+        own = f"np.delete(counts, {problem.data.online.tolist()})" if settled != "X" else "counts"
+        mean = f"np.average({{}}, axis=0, weights={own})"
     if spec.intercept:
-        yield f"centre, spread = {settled}.mean(axis=0), {settled}.std(axis=0)"
+        yield f"centre = {mean.format(settled)}"
+        yield f"spread = np.sqrt({mean.format(f'(({settled} - centre) ** 2)')})"
         yield "centre[0] = 0  # the intercept's column stays 1"
         yield f"spread[np.ptp({settled}, axis=0) == 0] = 1  # a constant has no spread"
         yield "X = (X - centre) / spread"
     else:
-        yield f"spread = np.sqrt(({settled}**2).mean(axis=0))\nspread[spread == 0] = 1"
+        yield f"spread = np.sqrt({mean.format(f'({settled}**2)')})\nspread[spread == 0] = 1"
         yield "X = X / spread"
 
 
@@ -205,6 +230,7 @@ def _newton(run: Run) -> Iterator[str]:
     if objective.l2:
         hessian.append("H = H + np.diag(np.resize(strength / size**2, len(H)))")
     yield _NEWTON.format(
+        weight="weight * " * _is_weighted(run),
         hessian=indent("\n".join(hessian), "    "),
         solve=_MOVE_WITH_L1 if objective.l1 else "    d = newton_move(H, slope) / size",
         result="np.where((top == 0) & (costs > 0), -theta, d)" if objective.l1 else "d",
@@ -264,6 +290,8 @@ def _loop(run: Run) -> Iterator[str]:
         yield f"    epoch, i = divmod(step, {run.epochs.steps})"
         yield f"    alpha = {_DECAYS[spec.decay]}"
     mean, times = ("", f"{count} * ") if schedule.summed else (f" / {count}", "")
+    if schedule.summed and run.problem.data.rows.weights is not None:
+        mean, times = " * counts.mean()", f"{times}counts.mean() * "
     errors = f"({y} - h)"
     if run.rule.second_order:
         errors, mean = f"({errors} * (1 / m))", ""  # rounded as in the engine
@@ -272,6 +300,8 @@ def _loop(run: Run) -> Iterator[str]:
         errors = f"{spec.loss}_slope(theta @ {X}.T, {y})"
     else:
         yield f"    h = probability(theta @ {X}.T)"
+    if _is_weighted(run):
+        errors = f"(weight{'' if run.full_batch else '[rows]'} * {errors})"
     yield f"    g = {errors} @ {X}{mean}{pull}  # the gradient"
     if rule:
         yield indent(rule, "    ")
@@ -284,7 +314,8 @@ def _loop(run: Run) -> Iterator[str]:
 
 def _ending(run: Run) -> Iterator[str]:
     if run.problem.is_rival:
-        yield f'print("mean loss:", -{run.spec.loss}_value(theta @ X.T, y).sum() / m)'
+        total = _total(run, f"{run.spec.loss}_value(theta @ X.T, y)")
+        yield f'print("mean loss:", -{total} / m)'
     else:
         yield 'print("mean log-likelihood:", log_likelihood(theta))'
     if _is_scaled(run):

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import combinations_with_replacement
 from math import comb
+from string import digits
 
 import numpy as np
 
@@ -59,7 +60,8 @@ def term_name(term: Term, names: list[str], origins: Floats) -> str:
         return name + ("⁰¹²³⁴⁵⁶"[power] if power > 1 else "")
 
     if isinstance(term, SumOfSquares):
-        return " + ".join(factor(j, 2) for j in term)
+        squares = (factor(j, 2) for j in term)
+        return " + ".join(f"({each[:-1]})²" if each[-2] in digits else each for each in squares)
     return " · ".join(factor(*each) for each in Counter(term).items()) or "intercept"
 
 

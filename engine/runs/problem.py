@@ -5,10 +5,11 @@ from functools import cached_property
 
 import numpy as np
 
-from logitscope.engine.base.arrays import Flags, Floats, weights_of
+from logitscope.engine.base.arrays import Flags, Floats, Weights, weights_of
 from logitscope.engine.base.jobs import Job
 from logitscope.engine.base.messages import InputError, Message, listed
-from logitscope.engine.dataset.rows import Dataset, build_dataset
+from logitscope.engine.dataset.building import build_dataset
+from logitscope.engine.dataset.rows import Dataset
 from logitscope.engine.dataset.spec import DataSpec, ProblemSpec, Source
 from logitscope.engine.model.centring import choose_origins, is_unsolvable
 from logitscope.engine.model.design import (
@@ -91,7 +92,7 @@ class Problem:
     @cached_property
     def test_objective(self) -> Objective:
         y = self.model.targets(self.data.rows.labels[self.data.test])
-        weights = self.data.weights(self.data.test)
+        weights = _weights(self.data, self.data.test, self.spec.balance)
         return replace(self.objective, X=self.X[self.data.test], y=y, weights=weights)
 
     def design(self, values: Floats) -> Floats:
@@ -180,6 +181,15 @@ def build_problem(
         spec.intercept,
         l1=spec.strength if spec.penalty == "l1" else 0.0,
         l2=spec.strength if spec.penalty == "l2" else 0.0,
-        weights=data.weights(data.train),
+        weights=_weights(data, data.train, spec.balance),
     )
     return Problem(source, spec, data, terms, origins, scaling, X, objective)
+
+
+def _weights(data: Dataset, rows: slice, balance: bool) -> Weights:
+    """With `balance`, the training classes weigh the same, and as much in all as before."""
+    weights, counts = data.weights(rows), data.class_counts
+    if not balance or not data.trained:
+        return weights
+    factors = counts.sum() / np.count_nonzero(counts) / np.where(counts > 0, counts, np.inf)
+    return np.asarray(factors[data.rows.labels[rows]] * (1 if weights is None else weights))

@@ -1,6 +1,7 @@
 """A table in memory: named columns of numbers or labels."""
 
 import unicodedata
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -10,7 +11,8 @@ import numpy as np
 from logitscope.engine.base.arrays import Floats, Weights
 from logitscope.engine.base.messages import InputError, Message, listed
 
-Role = Literal["number", "category", "ignored"]
+Role = Literal["number", "category", "ignored", "weight", "trials", "failures"]
+COUNT_ROLES: tuple[Role, ...] = "weight", "trials", "failures"
 
 
 def label_key(label: str) -> str:
@@ -20,6 +22,16 @@ def label_key(label: str) -> str:
         return number_label(float(text))
     except ValueError:
         return text
+
+
+def label_finder(labels: Iterable[str]) -> Callable[[str], int | None]:
+    """The position of a label as it is spelt or, failing that, of the only one with its key."""
+    exact = {label: at for at, label in enumerate(labels)}
+    by_key: dict[str, int | None] = {}
+    for label, at in exact.items():
+        key = label_key(label)
+        by_key[key] = None if key in by_key else at
+    return lambda label: exact[label] if label in exact else by_key.get(label_key(label))
 
 
 def number_label(number: float) -> str:
@@ -50,6 +62,11 @@ class Column:
     def labels(self) -> tuple[str, ...]:
         return self.as_labels.levels or ()
 
+    @property
+    def is_usable(self) -> bool:
+        """As a feature, unless the user says otherwise."""
+        return self.role in ("number", "category")
+
     def text(self, row: int) -> str:
         value = self.values[row]
         if np.isnan(value):
@@ -65,6 +82,9 @@ class Table:
     has_header: bool = True
     notes: tuple[Message, ...] = ()  # what the reader left out or assumed
     weights: Weights = None
+    runner_up: str | None = None  # another likely target, if the guess was close
+    positive: str | None = None  # the target's label that is known to be y = 1
+    identifier: str | None = None  # the column that names the rows
     # Of a table from a scene: the rows that it left blank, and the columns of the file that it came
     # from, with "" for each that it left out.
     withheld: tuple[int, ...] = ()
@@ -83,13 +103,21 @@ class Table:
         key = wanted.strip().casefold()
         if key.isdecimal() and not self.has_header and self.file_columns:
             key = f"column {int(key)}"  # its name is its number, whichever columns are left
-        for column in self.columns:
-            if column.name.casefold() == key:
-                return column
-        if key.isdecimal() and 1 <= int(key) <= len(self.columns):
-            return self.columns[int(key) - 1]
-        raise InputError(
-            "There is no column “{name}”. The columns are: {columns}.",
-            name=wanted,
-            columns=listed((column.name for column in self.columns), most=12),
-        )
+        return self.columns[position_of(wanted, [column.name for column in self.columns], key)]
+
+    def has_column(self, name: str) -> bool:
+        return any(column.name.casefold() == name.casefold() for column in self.columns)
+
+
+def position_of(wanted: str, names: list[str], key: str | None = None) -> int:
+    key = key or wanted.strip().casefold()
+    for at, name in enumerate(names):
+        if name.casefold() == key:
+            return at
+    if key.isdecimal() and 1 <= int(key) <= len(names):
+        return int(key) - 1
+    raise InputError(
+        "There is no column “{name}”. The columns are: {columns}.",
+        name=wanted,
+        columns=listed(names, most=12),
+    )

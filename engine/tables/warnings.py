@@ -6,11 +6,11 @@ from itertools import islice
 import numpy as np
 
 from logitscope.engine.base.arrays import Flags, Indices
-from logitscope.engine.base.messages import Message
+from logitscope.engine.base.messages import Message, Remedy
 from logitscope.engine.tables.formats.delimited import too_many_cells
 from logitscope.engine.tables.formats.table_file import HEAD_ROWS, TableFile, text_cells
-from logitscope.engine.tables.layout import Layout
-from logitscope.engine.tables.parsing.cells import excerpt, number
+from logitscope.engine.tables.layout import ENCODINGS, UNICODE, Layout
+from logitscope.engine.tables.parsing.cells import OTHER_MARK, excerpt, number
 from logitscope.engine.tables.parsing.column_parser import RawColumn
 from logitscope.engine.tables.parsing.guessing import doubtful_number
 from logitscope.engine.tables.parsing.non_data_rows import filled_rows
@@ -23,7 +23,19 @@ def layout_notes(file: TableFile, layout: Layout, headers: Sequence[str]) -> lis
     """What was assumed about the file as a whole, where it could have been otherwise."""
     notes = []
     if len(file.sheets) > 1:
-        notes.append(Message("Of the workbook's sheets, “{name}” is read.", name=layout.sheet))
+        notes.append(Message("Of its sheets, “{name}” is read (--sheet).", name=layout.sheet))
+    if len(file.members) > 1:
+        notes.append(Message("Of its files, “{name}” is read (--member).", name=file.members[0]))
+    if "encoding" in file.parts and layout.encoding not in UNICODE and layout.encoding in ENCODINGS:
+        notes.append(
+            Message(
+                "The text is read as {encoding}. If it looks garbled, choose another encoding "
+                "(--encoding).",
+                encoding=ENCODINGS[layout.encoding],
+            )
+        )
+    if layout.quoted_rows:
+        notes.append(Message("The quotation marks round whole rows are taken off."))
     rows = file.rows(layout)
     if title := " ".join(str(cell) for row in islice(rows, layout.skip) for cell in row).strip():
         notes.append(
@@ -41,13 +53,13 @@ def layout_notes(file: TableFile, layout: Layout, headers: Sequence[str]) -> lis
         notes.append(Message("The first value of each row is taken as its name, and left out."))
     doubtful = doubtful_number(text_cells(islice(rows, layout.header, HEAD_ROWS // 3)))
     if "," in doubtful or (doubtful and layout.separator == ";"):
-        notes.append(
-            Message(
-                "“{text}” is read as {number}. If that is wrong, choose the other decimal mark.",
-                text=doubtful,
-                number=number_label(number(doubtful, layout.decimal) or 0),
-            )
+        other = OTHER_MARK[layout.decimal]
+        now, otherwise = (
+            number_label(number(doubtful, mark) or 0) for mark in (layout.decimal, other)
         )
+        offer = Message("Read it as {number}", number=otherwise)
+        note = Message("“{text}” is read as {number}.", text=doubtful, number=now)
+        notes.append(note.offering(Remedy(offer, f"--decimal {other}", layout={"decimal": other})))
     return notes
 
 

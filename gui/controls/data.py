@@ -5,6 +5,7 @@ from functools import partial
 
 import msgspec
 import numpy as np
+from PySide6.QtWidgets import QCheckBox
 
 from logitscope.engine.base.formatting import short
 from logitscope.engine.dataset.classes import MAX_CLASSES
@@ -12,24 +13,34 @@ from logitscope.engine.dataset.defaults import retargeted
 from logitscope.engine.dataset.spec import Source
 from logitscope.engine.tables.sources.bundled import BUNDLED
 from logitscope.engine.tables.sources.generated import MAX_SIZE, MIN_SIZE, SHAPES, Recipe
-from logitscope.engine.tables.table import Column, Table
-from logitscope.gui.base.language import tr, tr_message
-from logitscope.gui.controls.form import Form
-from logitscope.gui.services.opening import Opener
-from logitscope.gui.services.saving import Saver
-from logitscope.gui.state.session import Session
+from logitscope.engine.tables.table import COUNT_ROLES, Column, Table
+from logitscope.gui.base.language import tr
+from logitscope.gui.controls.form import Form, always
+from logitscope.gui.controls.notes import RowNotes
+from logitscope.gui.dialogs.names import NamesDialog
+from logitscope.gui.services.context import Context
 from logitscope.gui.widgets.legend import class_icon
-from logitscope.gui.widgets.parts import Choice, Option, Slider, button, explained, label
+from logitscope.gui.widgets.parts import (
+    Choice,
+    Option,
+    Slider,
+    button,
+    explained,
+    label,
+    reached_by_tab,
+)
 
 _MOST_LABELS = 200
 _MOST_TARGET_VALUES = MAX_CLASSES + 1  # NaN counts as one
 _FILE, _OPEN = "file", "open"
+_REST = True  # among the choices for y = 1, where None is every class for itself
 
 
 class DataForm(Form):
-    def __init__(self, session: Session, opener: Opener, saver: Saver) -> None:
+    def __init__(self, context: Context) -> None:
+        session, opener, saver = context.session, context.opener, context.saver
         super().__init__(session, tr("Data"))
-        self.opener = opener
+        self.opener, self._other_rows = opener, context.other_rows
         self._few_valued: tuple[Table | None, list[Column]] = None, []
         self._icons = [class_icon(session.theme, label, 2) for label in (0, 1)]
         sets = Choice(self._choose_set)
@@ -68,7 +79,8 @@ class DataForm(Form):
         )
         self._add_recipe()
         self._add_classes()
-        self.note("rows", tr("Rows in use"), self._rows_note)
+        notes = RowNotes(session, opener)
+        self.add("rows", "", "", notes, sync=notes.sync)
         self.link(
             "missing",
             tr("Keep them: fill gaps with the mean"),
@@ -102,6 +114,22 @@ class DataForm(Form):
             tr("Split seed"),
             tr("Another seed holds out other rows."),
             when=lambda: session.spec.test_share and session.documents.current.source.test is None,
+        )
+        balance = reached_by_tab(QCheckBox(tr("Balance the classes")))
+        balance.clicked.connect(lambda on: session.documents.change(balance=on))
+        self.add(
+            "balance",
+            "",
+            tr("Give each class the same weight in ℓ, however few rows it has."),
+            balance,
+            sync=lambda: balance.setChecked(session.spec.balance),
+        )
+        self.link(
+            "data",
+            tr("Rename columns and classes…"),
+            tr("Use these names in plots, scenes and exports."),
+            lambda: NamesDialog(session, self.window()).show(),
+            when=always,
         )
         self.note("credit", tr("Credit"), self._credit)
 
@@ -175,7 +203,7 @@ class DataForm(Form):
             "y = 1",
             tr("The positive class: h is the probability of this one."),
             self._positives,
-            lambda: session.spec.positive,
+            lambda: session.spec.positive or (_REST if session.spec.negative else None),
             self._choose_positive,
             when=real,
         )
@@ -186,7 +214,7 @@ class DataForm(Form):
             self._negatives,
             lambda: session.spec.negative or self._only_other(),
             lambda name: session.documents.change(negative=name),
-            when=lambda: real() and session.spec.positive is not None,
+            when=lambda: real() and (session.spec.positive or session.spec.negative) is not None,
         )
         self.setting(
             "multiclass",
@@ -236,10 +264,14 @@ class DataForm(Form):
             heads = ((column, np.unique(column.values[:1000])) for column in table.columns)
             self._few_valued = (
                 table,
-                [c for c, values in heads if 1 < len(values) <= _MOST_TARGET_VALUES],
+                [
+                    c
+                    for c, values in heads
+                    if 1 < len(values) <= _MOST_TARGET_VALUES and c.role not in COUNT_ROLES
+                ],
             )
         columns = dict.fromkeys([*self._few_valued[1], self._target()])
-        return [Option(column.name, column.name) for column in columns]
+        return [Option(column.name, self.session.spec.title(column.name)) for column in columns]
 
     def _labels(self) -> list[str]:
         spec = self.session.spec
@@ -251,45 +283,34 @@ class DataForm(Form):
         return others[0] if len(others) == 1 else None
 
     def _positives(self) -> list[Option]:
-        options = [Option(name, name, self._icons[1]) for name in self._labels()]
-        if 2 < len(options) <= MAX_CLASSES or self.session.spec.positive is None:
-            options.append(Option(None, tr("Each of {count} classes", count=len(options))))
+        options = [Option(name, self._title(name), self._icons[1]) for name in self._labels()]
+        count = len(options)
+        options += [Option(_REST, tr("the rest"), self._icons[1])] * (count > 2)
+        if 2 < count <= MAX_CLASSES or self.session.spec.positive is None:
+            options.append(Option(None, tr("Each of {count} classes", count=count)))
         return options
+
+    def _title(self, label: str) -> str:
+        return dict(self.session.spec.class_names).get(label, label)
 
     def _negatives(self) -> list[Option]:
         names = [name for name in self._labels() if name != self.session.spec.positive]
-        rest = [Option(None, tr("the rest"), self._icons[0])] if len(names) > 1 else []
-        return [Option(name, name, self._icons[0]) for name in names] + rest
+        rest = (
+            [Option(None, tr("the rest"), self._icons[0])]
+            if len(names) > 1 and self.session.spec.positive
+            else []
+        )
+        return [Option(name, self._title(name), self._icons[0]) for name in names] + rest
 
-    def _choose_positive(self, name: str | None) -> None:
+    def _choose_positive(self, name: str | bool | None) -> None:
         spec = self.session.spec
+        if name is _REST:
+            self.session.documents.change(
+                positive=None, negative=spec.negative or self._labels()[0]
+            )
+            return
         swapped = spec.positive if name == spec.negative else spec.negative
         self.session.documents.change(positive=name, negative=None if name is None else swapped)
-
-    def _rows_note(self) -> str:
-        problem = self.session.problem
-        data, total = problem.data, len(problem.source.table)
-        edits = problem.spec.edits
-        if data.tested:
-            parts = [
-                tr(
-                    "{train:,} training and {test:,} test rows.",
-                    train=data.trained,
-                    test=data.tested,
-                )
-            ]
-        elif data.trained == total or edits:
-            parts = [tr("{count:,} rows.", count=data.trained)]
-        else:
-            parts = [tr("{count:,} of {total:,} rows.", count=data.trained, total=total)]
-        if data.dropped:
-            parts.append(tr("{count:,} dropped for a missing value.", count=data.dropped))
-        if data.filled:
-            parts.append(tr("Gaps filled: {count:,}.", count=data.filled))
-        if edits:
-            parts.append(tr("Edited by hand: {count:,}.", count=len(edits)))
-        notes = [tr_message(note) for note in problem.notes]
-        return (" " if len(notes) < 2 else "\n").join([" ".join(parts), *notes])
 
     def _loses_most(self) -> bool:
         data = self.session.problem.data
@@ -309,7 +330,7 @@ class DataForm(Form):
     def _choose_test(self, choice: float | str) -> None:
         session = self.session
         if choice == _OPEN:
-            self.opener.browse_for_test()
+            self._other_rows.browse_for_test()
             self.sync()
         elif choice != _FILE:
             document = session.documents.current.but(test_share=choice)

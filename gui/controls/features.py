@@ -89,7 +89,7 @@ class FeaturesForm(Form):
         self.list.setAccessibleName(tr("Features"))
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.itemChanged.connect(self._ticked)
-        self._listed: list[Column] = []
+        self._listed: object = None
         self.add(
             "features", "", tr("Tick the columns to learn from."), self.list, sync=self._sync_list
         )
@@ -108,7 +108,7 @@ class FeaturesForm(Form):
         return [column for column in table.columns if column is not target]
 
     def _usable(self) -> list[str]:
-        return [column.name for column in self._columns() if column.role != "ignored"]
+        return [column.name for column in self._columns() if column.is_usable]
 
     def _count(self) -> str:
         problem = self.session.problem
@@ -121,13 +121,18 @@ class FeaturesForm(Form):
         aside = [tr("Set aside: {names}", names=listed(unused, most=4))] * bool(unused)
         if features <= 2 and terms == features + 1:
             return " ".join(aside)
-        notes = [listed(problem.spec.features, most=4) + "." * (features <= 4)] * (features > 2)
+        notes = [
+            listed((problem.spec.title(each.name) for each in problem.data.features), most=4)
+            + "." * (features <= 4)
+        ] * (features > 2)
         notes.append(tr("Terms: {count:,}.", count=terms))
         return " ".join(notes + [tr("No intercept.")] * (not problem.spec.intercept) + aside)
 
     def _axis_options(self, axis: int) -> list[Option]:
         names = dict.fromkeys([*self._usable(), *self.session.spec.features])
-        return [Option(name, name) for name in names] + [Option(None, tr("None"))] * axis
+        return [Option(name, self.session.spec.title(name)) for name in names] + [
+            Option(None, tr("None"))
+        ] * axis
 
     def _on_axis(self, axis: int) -> str | None:
         return (*self.session.spec.features, None, None)[axis]
@@ -139,13 +144,13 @@ class FeaturesForm(Form):
     def _sync_list(self) -> None:
         columns, used = self._columns(), set(self.session.spec.features)
         self.list.blockSignals(True)
-        if columns != self._listed:
-            self._listed = columns
+        if (columns, self.session.spec.column_names) != self._listed:
+            self._listed = columns, self.session.spec.column_names
             self.list.clear()
             for column in columns:
-                item = QListWidgetItem(column.name, self.list)
+                item = QListWidgetItem(self.session.spec.title(column.name), self.list)
                 item.setToolTip(as_tip(" ".join([column.name, *map(tr_message, column.notes)])))
-                if column.role == "ignored":
+                if not column.is_usable:
                     item.setForeground(self.session.theme.colour("muted"))
             self.list.setFixedHeight(min(len(columns), 7) * self.list.sizeHintForRow(0) + 8)
         for row, column in enumerate(columns):
@@ -155,9 +160,10 @@ class FeaturesForm(Form):
         self.list.blockSignals(False)
 
     def _ticked(self, item: QListWidgetItem) -> None:
-        features = [name for name in self.session.spec.features if name != item.text()]
+        ticked = self._columns()[self.list.row(item)].name
+        features = [name for name in self.session.spec.features if name != ticked]
         self.session.documents.change(
-            features=features + [item.text()] * (item.checkState() == Qt.CheckState.Checked)
+            features=features + [ticked] * (item.checkState() == Qt.CheckState.Checked)
         )
 
     def _use_all(self) -> None:
@@ -174,7 +180,7 @@ class FeaturesForm(Form):
             if column.levels is None and column.name in spec.features:
                 toggled = sorted({*spec.categorical} ^ {column.name})
                 yield Item(
-                    column.name,
+                    spec.title(column.name),
                     partial(self.session.documents.change, categorical=toggled),
                     column.name in spec.categorical,
                 )

@@ -31,7 +31,7 @@ class Settings(QWidget):
         self.setAccessibleName(tr("Settings"))
         self.session, self.tutor = session, tutor = context.session, context.tutor
         self.forms = [
-            DataForm(session, context.opener, context.saver),
+            DataForm(context),
             FeaturesForm(session),
             OptimizerForm(session),
         ]

@@ -23,7 +23,8 @@ class NewPointDialog(QDialog):
         self.setWindowTitle(tr("New point"))
         self.inputs: list[QLineEdit | Choice] = []
         form = QFormLayout()
-        means = dict(zip(data.names, data.means, strict=True))
+        terms = (term for feature in data.features for term in feature.terms)
+        means, title = dict(zip(terms, data.means, strict=True)), session.problem.spec.title
         for feature in data.features:
             if feature.levels is None:
                 self.inputs.append(entry := QLineEdit(short(means[feature.name], 4)))
@@ -31,8 +32,8 @@ class NewPointDialog(QDialog):
             else:
                 self.inputs.append(choice := Choice(self._classify))
                 choice.offer([Option(level, level) for level in feature.levels], feature.levels[0])
-            self.inputs[-1].setAccessibleName(feature.name)
-            form.addRow(label(feature.name[:40]), self.inputs[-1])
+            self.inputs[-1].setAccessibleName(title(feature.name))
+            form.addRow(label(title(feature.name)[:40]), self.inputs[-1])
         self.answer = label(role="strong", wrap=True)
         close = button(tr("Close"), tr("The point stays on the plot."), self.close)
         self.setLayout(

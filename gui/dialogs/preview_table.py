@@ -20,6 +20,9 @@ _ROLES = {
     "number": translatable("Number"),
     "category": translatable("Category"),
     "ignored": translatable("Ignored"),
+    "weight": translatable("Weight"),
+    "trials": translatable("Trials"),
+    "failures": translatable("Failures"),
 }
 _ROOT = QModelIndex()
 _Data = Qt.ItemDataRole
@@ -93,7 +96,11 @@ class PreviewTable(QTableView):
         name = self._model.columns[position].name
         choice = explained(
             Choice(partial(self._role_chosen, name)),
-            tr("The target holds the classes. A category becomes one term for each value but one."),
+            tr(
+                "The target holds the classes. A category becomes one term for each value but one. "
+                "A weight counts its row so many times. Beside trials or failures, the target "
+                "holds successes."
+            ),
             tr("Role of {column}", column=name),
         )
         self.setIndexWidget(index, choice)

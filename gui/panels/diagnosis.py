@@ -37,7 +37,9 @@ class DiagnosisCard(QFrame):
             self._codes, self._at = codes, 0
         finding = self.finding
         display = self.session.display
-        veiled = display.veils("diagnosis", "future", "best", "race")  # it would give them away
+        veiled = display.veils(
+            "diagnosis", "future", "best", "race", "fit", "accuracy"
+        )  # it would give them away
         self.setVisible(finding is not None and display.shows("diagnosis") and not veiled)
         if finding:
             self.title.setText(tr_message(finding.title))

@@ -81,7 +81,10 @@ class RacePanel(QWidget):
 
         mixed = any(run.problem.is_rival for run in runs)
         self.footnote.setText(
-            tr("Each loss has its own scale, so compare how many are correct.")
+            tr(
+                "Each loss has its own scale. They often get about as many right, but only the "
+                "likelihood gives both probabilities and a single top."
+            )
             if mixed
             else tr("* Epochs until it stays within 0.0001 of the best.")
         )

@@ -66,6 +66,7 @@ class StepPanel(QWidget):
         possible = snapshot.following is not None if snapshot.by_hand else update < run.length
         self.grid.setVisible(possible)
         can_walk = problem.binary and not problem.is_rival and not snapshot.by_hand
+        can_walk &= not session.display.veils("step", "theta")
         self.walk.setVisible(possible and can_walk and session.display.shows("walk"))
         for pager in self.pagers:
             pager.setVisible(possible and size > _COLUMNS)

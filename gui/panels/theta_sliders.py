@@ -59,7 +59,7 @@ class ThetaSliders(QWidget):
         end = run.trace.thetas[0 if run.status == "diverged" else -1]
         best = end if problem.best_theta is None else problem.best_theta
         wanted = np.maximum(1.2 * np.maximum(abs(end), abs(best)), 4 / problem.objective.spreads)
-        self._reach = [round_spacing(wanted.flat[at]) for at in shown]
+        self._reach = [round_spacing(wanted.flat[at], (1, 2, 3, 4, 5, 6, 8, 10)) for at in shown]
         for j, (symbol, slider, value) in enumerate(self._rows):
             for part in (symbol, slider, value):
                 part.setVisible(j < len(shown))

@@ -12,6 +12,7 @@ from logitscope.gui.base.preferences import Preferences
 from logitscope.gui.services.exporting import Exporter
 from logitscope.gui.services.notices import Notices
 from logitscope.gui.services.opening import Opener
+from logitscope.gui.services.other_rows import OtherRows
 from logitscope.gui.services.prompts import Prompts
 from logitscope.gui.services.saving import Saver
 from logitscope.gui.state.document import Document, Origin
@@ -29,6 +30,7 @@ class Context:
         self.prompts = prompts = Prompts(window, session.playback, self.preferences, notices)
         self.saver = Saver(session, notices, prompts)
         self.opener = Opener(session, self.tutor, notices, prompts, self.preferences)
+        self.other_rows = OtherRows(session, notices, prompts)
         self.exporter = Exporter(session, notices, prompts)
 
     def may_close(self, later: Callable[[], object]) -> bool:

@@ -9,35 +9,26 @@ from uuid import uuid4
 import numpy as np
 from PySide6.QtCore import QMimeData
 
-from logitscope.engine.analysis.predictions import NewRows, new_rows
-from logitscope.engine.base.jobs import Job, job_of
-from logitscope.engine.base.messages import InputError, Message
+from logitscope.engine.base.jobs import job_of
+from logitscope.engine.base.messages import InputError, Message, Remedy
 from logitscope.engine.dataset.defaults import bundled_spec, default_spec
 from logitscope.engine.dataset.rereading import changes_for, layout_in_force
 from logitscope.engine.dataset.spec import PRESETS, Source
 from logitscope.engine.documents.scene import Scene, blank_scene
 from logitscope.engine.documents.scene_file import SUFFIX, open_scene
-from logitscope.engine.runs.problem import Problem
 from logitscope.engine.tables.layout import Layout
-from logitscope.engine.tables.reading import Pasted, reading
+from logitscope.engine.tables.reading import Pasted, open_table_file, reading
 from logitscope.engine.tables.sources.bundled import BUNDLED, bundled_table
 from logitscope.engine.tables.sources.generated import SHAPES, Recipe, generated_table
 from logitscope.engine.tables.table import Table
 from logitscope.gui.base.language import tr, tr_message
 from logitscope.gui.base.preferences import Preferences, own_folder
 from logitscope.gui.services.notices import Notices
-from logitscope.gui.services.prompts import Prompts
+from logitscope.gui.services.prompts import TABLES, Prompts
 from logitscope.gui.state.document import Document, Origin
 from logitscope.gui.state.documents import Arrival
 from logitscope.gui.state.session import Session
 from logitscope.gui.state.tutor import Tutor
-
-_TABLES = "*.csv *.tsv *.txt *.tab *.dat *.data *.test *.arff *.xlsx *.xlsm *.xls *.ods"
-
-
-def _classifying(problem: Problem, path: Path) -> Job[tuple[Problem, NewRows]]:
-    table = yield from reading(path)
-    return problem, new_rows(problem, table)
 
 
 def _doing(source: Path | Pasted) -> str:
@@ -107,7 +98,7 @@ class Opener:
         )
 
     def browse(self) -> None:
-        kinds = f"{tr('Tables and scenes')} ({_TABLES} *{SUFFIX})"
+        kinds = f"{tr('Tables and scenes')} ({TABLES} *{SUFFIX})"
         if path := self.prompts.file_to_open(tr("Open"), kinds):
             self.open(path)
 
@@ -154,45 +145,50 @@ class Opener:
         if source is not None:
             window, worker = self.prompts.window, self.session.worker
             dialog = PreviewDialog(
-                source, window, layout, worker=worker, problem=problem, amend=amend
+                source,
+                window,
+                layout,
+                worker=worker,
+                problem=problem,
+                amend=amend,
+                browse=partial(self.prompts.table_to_open, tr("Open a file of labels")),
             )
             dialog.chosen.connect(partial(self._reread if amend else self.open, source))
             dialog.finished.connect(dialog.deleteLater)
             dialog.show()
 
-    def browse_for_test(self) -> None:
-        def attach(test: Table) -> None:
-            document = self.session.documents.current.but(test_share=0.0)
-            self.session.documents.replace(
-                replace(document, source=Source(document.source.table, test))
-            )
+    def apply(self, remedy: Remedy) -> None:
+        document = self.session.documents.current
+        if remedy.spec:
+            self.session.documents.change(**remedy.spec)
+        elif source := document.origin.file:
+            amend = partial(layout_in_force, table=document.source.table, spec=document.spec)
+            self._remedy(source, document.origin.layout, remedy, self._reread, amend)
 
-        if path := self._table_path(tr("Open a test file")):
-            self.notices.run("open", tr("Reading “{name}”…", name=path.name), reading(path), attach)
-
-    def browse_to_classify(self) -> None:
-        def show(result: tuple[Problem, NewRows]) -> None:
-            problem, rows = result
-            if self.session.problem.reads_rows_as(problem):
-                self.session.selection.classify(rows)
-                self.session.display.change(left="predictions")
-            if rows.notes:
-                self.notices.say(" ".join(map(tr_message, rows.notes)))
-
-        if path := self._table_path(tr("Open a file to classify")):
-            doing = tr("Reading “{name}”…", name=path.name)
-            self.notices.run("open", doing, _classifying(self.session.problem, path), show)
-
-    def _table_path(self, title: str) -> Path | None:
-        if path := self.prompts.file_to_open(title, f"{tr('Tables')} ({_TABLES})"):
-            self.prompts.protect(path)
-        return path
+    def _remedy(
+        self,
+        source: Path | Pasted,
+        layout: Layout | None,
+        remedy: Remedy,
+        read: Callable[[Path | Pasted, Layout], object],
+        amend: Callable[[Layout], Layout] = lambda layout: layout,
+    ) -> None:
+        """Read it as before, but for this."""
+        guessing = job_of(lambda: layout or open_table_file(source).guess())
+        self.notices.run(
+            "open",
+            _doing(source),
+            guessing,
+            lambda old: read(source, replace(amend(old), **remedy.layout)),
+        )
 
     def _read(
         self, source: Path | Pasted, layout: Layout | None, done: Callable[[Table], object]
     ) -> None:
         if isinstance(source, Path):
             self.prompts.protect(source)
+        if layout and layout.labels_file:
+            self.prompts.protect(layout.labels_file)
         failed = partial(self._refused, source, layout)
         self.notices.run("open", _doing(source), reading(source, layout), done, failed)
 
@@ -282,7 +278,11 @@ class Opener:
             self.session.documents.current
         )  # pasted, but never shown
         gaps = sum(np.isnan(table.column(name).values) for name in spec.features)
-        if isinstance(error, InputError) and spec.features and np.mean(gaps > 0) > 0.5:
+        if isinstance(error, InputError) and error.message.remedy and origin.file:
+            remedy = error.message.remedy
+            again = partial(self._remedy, origin.file, origin.layout, remedy, self.open)
+            self.notices.say(tr_message(error.message), (tr_message(remedy.title), again))
+        elif isinstance(error, InputError) and spec.features and np.mean(gaps > 0) > 0.5:
             filled = Scene(scene.source, spec.but(missing="mean"))
             self.notices.say(
                 tr_message(error.message),

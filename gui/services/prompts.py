@@ -14,6 +14,10 @@ from logitscope.gui.services.notices import Notices
 from logitscope.gui.state.playback import Playback
 
 _Button = QMessageBox.StandardButton
+TABLES = (
+    "*.csv *.tsv *.txt *.tab *.dat *.data *.test *.arff *.xlsx *.xlsm *.xls *.ods *.dta *.sav "
+    "*.zsav *.mat *.npy *.npz *.libsvm *.svm *.gz *.zip *.bz2 *.xz"
+)
 
 
 class Prompts:
@@ -34,6 +38,11 @@ class Prompts:
         with self._asking():
             name, _ = QFileDialog.getOpenFileName(self.window, title, self._folder, kinds)
         return self._chosen(name)
+
+    def table_to_open(self, title: str) -> Path | None:
+        if path := self.file_to_open(title, f"{tr('Tables')} ({TABLES})"):
+            self.protect(path)
+        return path
 
     def files_to_open(self, title: str) -> list[Path]:
         with self._asking():

@@ -40,7 +40,7 @@ class Entry(NamedTuple):
 def catalogue(context: Context) -> dict[ViewName, Entry]:
     predictions = partial(
         PredictionsView,
-        classify_file=context.opener.browse_to_classify,
+        classify_file=context.other_rows.browse_to_classify,
         export=context.exporter.predictions,
         new_point=partial(NewPointDialog, context.session),
     )

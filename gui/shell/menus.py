@@ -12,7 +12,7 @@ from logitscope.gui.base.language import LANGUAGES, current_language, tr
 from logitscope.gui.dialogs.help import show_credits, show_shortcuts
 from logitscope.gui.services.context import Context
 from logitscope.gui.shell.workspace import Workspace
-from logitscope.gui.state.commands import continue_from_here, keep_run
+from logitscope.gui.state.commands import continue_from_here, keep_run, undo
 from logitscope.gui.widgets.parts import Item, live_menu
 from logitscope.gui.widgets.space import Space
 
@@ -68,7 +68,7 @@ class Menus(QMenuBar):
 
     def _add_edit(self, menu: QMenu) -> None:
         context = self._context
-        self._add(menu, "undo", tr("Undo"), context.session.documents.undo, "Ctrl+Z")
+        self._add(menu, "undo", tr("Undo"), partial(undo, context.session), "Ctrl+Z")
         self._add(
             menu, "redo", tr("Redo"), context.session.documents.redo, "Ctrl+Shift+Z", "Ctrl+Y"
         )

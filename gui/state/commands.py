@@ -18,6 +18,14 @@ def continue_from_here(session: Session) -> None:
     session.playback.play_when_ready()
 
 
+def undo(session: Session) -> None:
+    """A θ set by hand is the latest change, though no document holds it."""
+    if session.cursor.by_hand is None:
+        session.documents.undo()
+    else:
+        session.cursor.seek(session.cursor.step)
+
+
 def keep_run(session: Session) -> None:
     """To compare with. The controls go on with a copy."""
     document = session.documents.current

@@ -62,11 +62,10 @@ class Document:
 
     def but(self, **changes: Any) -> "Document":
         """Pinned runs keep their own model and optimizer, and follow the rows and features."""
-        shared = {
-            name: value for name, value in changes.items() if name in DataSpec.__struct_fields__
-        }
-        pins = tuple(_changed(pin, shared) for pin in self.pins) if shared else self.pins
-        return replace(self, spec=_changed(self.spec, changes), pins=pins)
+        spec = _changed(self.spec, changes)
+        old, new = self.spec.part(DataSpec), spec.part(DataSpec)
+        pins = tuple(_changed(pin, new) for pin in self.pins) if new != old else self.pins
+        return replace(self, spec=spec, pins=pins)
 
 
 def _changed(old: Spec, changes: dict[str, Any]) -> Spec:

@@ -76,10 +76,13 @@ def optimizer_name(key: str, descent: bool) -> str:
 
 def class_names(problem: Problem) -> list[str]:
     """A bare 0 or 1 says too little, so it comes with its column's name."""
-    names, target = list(problem.data.classes), problem.spec.target
+    names, target = list(problem.data.classes), problem.spec.title(problem.spec.target)
     if problem.binary and len(target) <= 16 and all(name.lstrip("-").isdecimal() for name in names):
         return [f"{target} = {name}" for name in names]
-    return [tr("the rest"), *names[1:]] if len(problem.data.members[0]) > 2 else names
+    members = problem.data.members
+    return [
+        tr("the rest") if len(own) > 2 else name for name, own in zip(names, members, strict=True)
+    ]
 
 
 def class_note(session: Session) -> str:
@@ -190,6 +193,8 @@ def _setting(name: str, value: object) -> str:
             return "(" + ", ".join(short(number, 3) for number in value[:3]) + ")"
         case "intercept", _:
             return tr("with intercept") if value else tr("no intercept")
+        case "balance", _:
+            return tr("balanced") if value else tr("unbalanced")
         case "centre", _:
             return "" if value else tr("not centred")
         case "degree", _:

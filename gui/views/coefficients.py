@@ -30,6 +30,7 @@ def _stands_alone(problem: Problem, at: int) -> bool:
 
 class CoefficientsView(View):
     legend_on_top = True
+    gives_away = ("best",)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -54,8 +55,6 @@ class CoefficientsView(View):
     def unavailable(self) -> str | None:
         if reason := super().unavailable():
             return reason
-        if self.session.display.veils("best"):
-            return tr("This view is veiled.")
         if self.session.problem.separation:
             return tr("The data is separable, so there is no best fit to report.")
         if self.session.problem.optimum is None:

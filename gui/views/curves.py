@@ -132,7 +132,7 @@ class TimeView(View):
         if self.session.display.veils("future"):  # the axes must not give it away either
             ghost = self.session.ghost.snapshot
             curves = [c if ghost and c.run is ghost.run else self._so_far(c) for c in curves]
-            now = max(float(self.times(c.run, c.steps[-1])) for c in curves)
+            now = max(float(self.times(c.run, c.steps[-1])) for c in curves if c.run in runs)
             end = (
                 1.0 + int(now)
                 if self.log_time

@@ -51,6 +51,7 @@ def _rate(value: float | None) -> str:
 
 class EvaluationView(View):
     wide = legend_on_top = True
+    gives_away = ("accuracy",)
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -94,12 +94,17 @@ class GradientView(View):
             if problem.objective.penalises:
                 canvas.arrows([joints[-1]], [gradient], theme.pen("bad", 2))
             canvas.markers([(0, 0)], "o", 7, "text")
-            if canvas.area.width() < theme.px(400):
+            if canvas.area.width() < theme.px(400) or self.session.display.veils("step"):
                 return
             across, up = (short(each, 2) for each in gradient)
             canvas.write(
                 self.plot.corners[1],
-                tr("Here, {symbol} = ({across}, {up})", symbol=symbol, across=across, up=up),
+                tr(
+                    "For the next step, {symbol} = ({across}, {up})",
+                    symbol=symbol,
+                    across=across,
+                    up=up,
+                ),
                 "accent",
                 (-1, -1),
                 strong=True,

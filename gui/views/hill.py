@@ -25,7 +25,7 @@ from logitscope.gui.widgets.parts import button
 class HillView(SpaceView):
     """In descent it is the same solid upside down, a bowl."""
 
-    usual_camera = -30, 17
+    usual_camera = -14, 11  # low, or what is further back would look higher
     inapplicable = staticmethod(needs_two_terms)
 
     def __init__(self, session: Session) -> None:
@@ -101,7 +101,12 @@ class HillView(SpaceView):
             if round(level / hill.spacing) % every == 0 and not session.display.veils("best", "fit")
         }
 
+        sides = np.array([each[[each[:, 0].argmin(), each[:, 0].argmax()]] for each in outlines])
+        silhouette = np.vstack([sides[:, 0], sides[::-1, 1]])
+
         def draw(canvas: Canvas) -> None:
+            if not session.problem.is_rival:  # which may have several tops
+                canvas.polygon(silhouette, theme.blend("accent", 0.2), theme.pen("accent", 1, 0.3))
             for (level, _), outline, height in zip(hill.rings, outlines, heights, strict=True):
                 pen = theme.pen("accent", 1 / theme.weight, 0.9 if level in values else 0.3)
                 canvas.polygon(outline, theme.blend("accent", 0.07 + 0.38 * height), pen)

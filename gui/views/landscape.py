@@ -198,6 +198,7 @@ class LandscapeView(View):
         if theta.size == 3:
             other = 3 - sum(self.axes.terms)
             name, value = parameter_symbol(problem, other), short(round(theta[other], 2), 5)
+            value = session.display.figure("theta", value)
             notes.append(tr("Slice at {name} = {value}.", name=name, value=value))
         elif theta.size > 3:
             notes.append(tr("Other θ held as now."))
@@ -210,10 +211,10 @@ class LandscapeView(View):
         if problem.separation and not session.display.veils("best"):
             notes.append(tr("No optimum."))
         self.say(*notes)
-        slope = "−∇J" if session.stage.descent else "∇ℓ"
+        slope = tr("pull") if problem.is_rival else "−∇J" if session.stage.descent else "∇ℓ"
         keys = [
             Key(
-                tr("slope") if problem.objective.penalises or problem.is_rival else slope,
+                tr("slope") if problem.objective.penalises else slope,
                 "text",
                 "arrow",
             )

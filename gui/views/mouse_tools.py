@@ -111,7 +111,12 @@ class MouseTools(QObject):
         """No more digits than a pixel can tell, which keeps hand calculation easy."""
         decimals = np.ceil(-np.log10(self.plot.pixel)).astype(int).tolist()
         values = map(round, place.tolist(), decimals)
-        return tuple(zip(self.session.problem.data.names, values, strict=True))
+        return tuple(zip(self._features, values, strict=True))
+
+    @property
+    def _features(self) -> list[str]:
+        """As the table names them, and without any that was left out as a repeat."""
+        return [feature.name for feature in self.session.problem.data.features]
 
     def _label_cell(self, label: int) -> tuple[str, str]:
         members = self.session.problem.data.members
@@ -134,7 +139,8 @@ class MouseTools(QObject):
 
     def _edit(self, edits: list[Edit], gesture: object = None) -> None:
         self._hold_axes()
-        self.session.documents.change(gesture, edits=merged(self.session.spec.edits, edits))
+        edited = merged(self.session.spec.edits, edits)
+        self.session.documents.change(gesture, edits=edited, features=self._features)
 
     def _learn(self, point: Edit) -> None:
         session = self.session
@@ -154,7 +160,13 @@ class MouseTools(QObject):
                 "typed": session.snapshot.own_theta.ravel().tolist(),
             }
         edits = (*edits, replace(point, online=True))
-        session.documents.change(None, sum(edit.online for edit in edits), edits=edits, **changes)
+        session.documents.change(
+            None,
+            sum(edit.online for edit in edits),
+            edits=edits,
+            features=self._features,
+            **changes,
+        )
 
     def _hold_axes(self) -> None:
         if self.session.stage.zoom is None:

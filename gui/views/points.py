@@ -1,13 +1,15 @@
 """The points on a plot: their classes, and which are wrong, hovered or selected."""
 
 from collections.abc import Callable
+from itertools import compress
 
 import numpy as np
 from PySide6.QtCore import QObject
 
 from logitscope.engine.analysis.projections import MAX_POINTS, drawn_rows
 from logitscope.engine.base.arrays import Floats, Indices
-from logitscope.engine.base.formatting import number
+from logitscope.engine.base.formatting import number, short
+from logitscope.engine.base.messages import listed
 from logitscope.engine.dataset.rows import Dataset
 from logitscope.gui.base.language import tr
 from logitscope.gui.state.labels import class_names, row_name
@@ -86,6 +88,9 @@ class Points(QObject):
     def drawing(self, rows: Indices, places: Floats) -> Callable[[Canvas], None]:
         data, theme, size = self.session.problem.data, self.session.theme, self._size
         labels, tested = data.rows.labels[rows], rows >= data.trained
+        filled = (
+            places[:0] if data.rows.filled is None else places[data.rows.filled[rows].any(axis=1)]
+        )
 
         def draw(canvas: Canvas) -> None:
             # The commonest class goes underneath, where it cannot bury a rare one.
@@ -94,6 +99,7 @@ class Points(QObject):
                 own = labels == label
                 canvas.markers(places[own & ~tested], shape, size, colour)
                 canvas.markers(places[own & tested], shape, size * 0.8, "card", colour, size / 7)
+            canvas.markers(filled, "+", size * 0.7, "text", "text", 0.2)
 
         return draw
 
@@ -131,6 +137,7 @@ class Points(QObject):
         session, keys = self.session, class_keys(self.session)
         if session.problem.data.tested:
             keys.append(Key(tr("test"), "muted", "hollow"))
+        keys += [Key(tr("gap filled"), "text", "+")] * bool(session.problem.data.filled)
         keys += [Key(tr("wrong"), "bad", "ring")] * rings
         if not session.run.full_batch:
             keys.append(Key(tr("this step"), "accent", "ring"))
@@ -159,6 +166,15 @@ class Points(QObject):
             f"z = {number(own)}" + f"    h = {number(h)}" * problem.model.has_probability,
             tr("Predicted: {name}", name=names[snapshot.predicted[point]]),
         ]
+        if data.rows.weights is not None:
+            lines.append(tr("Observations: {count}", count=short(data.rows.weights[point], 9)))
+        if data.rows.filled is not None and data.rows.filled[point].any():
+            lines.append(
+                tr(
+                    "Filled in: {names}",
+                    names=listed(compress(data.names, data.rows.filled[point]), most=3),
+                )
+            )
         twins = np.count_nonzero((self.places == self._placing(np.array([point]))).all(axis=1))
         if twins > 1:
             lines.append(tr("{count:,} points share this place", count=twins))

@@ -155,7 +155,8 @@ class PredictionsView(View):
             return tr("test {row:,}", row=place) if tested else f"{place:,}"
 
         def value(feature: int, row: int) -> str:
-            return short(table.values[order[row], feature], 7)
+            is_filled = table.filled is not None and table.filled[order[row], feature]
+            return short(table.values[order[row], feature], 7) + " *" * bool(is_filled)
 
         fields = [
             TableColumn(tr("row"), row_name, 60, colour=lambda row: "muted"),
@@ -181,9 +182,12 @@ class PredictionsView(View):
         fields += [
             TableColumn(name, partial(value, j), 84) for j, name in enumerate(problem.data.names)
         ]
+        if actual is not None and (weights := problem.data.rows.weights) is not None:
+            fields.append(TableColumn(tr("count"), lambda row: short(weights[order[row]], 9), 60))
         self.grid.fill(fields, len(order))
         self.say(
             tr("{count:,} listed.", count=len(order)),
+            tr("* A gap that was filled.") * bool(table.filled is not None and table.filled.any()),
             tr("This loss gives no probabilities.")
             if h is None
             else tr("h is the probability of {name}.", name=names[1])

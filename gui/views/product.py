@@ -78,13 +78,14 @@ class ProductView(View):
         self.mark()
         count, figure = problem.objective.observations, session.display.figure
         total, first = snapshot.fit * count, self._logs[:3]
-        more = [] if count == len(first) else ["…"]
-        product = " × ".join(
-            [*(number(p, 2) if p >= 0.1 else short(p, 2) for p in np.exp(first)), *more]
-        )
-        logs = " + ".join(
-            [*(number(each, 2) if each <= -0.1 else short(each, 2) for each in first), *more]
-        )
+        factors = [number(p, 2) if p >= 0.1 else short(p, 2) for p in np.exp(first)]
+        terms = [number(each, 2) if each <= -0.1 else short(each, 2) for each in first]
+        if (weights := problem.objective.weights) is not None:  # a row stands for that many
+            times = [short(each, 4) for each in weights[self.rows[:3]]]
+            factors = [f"{p}^{n}" for p, n in zip(factors, times, strict=True)]
+            terms = [f"{each} × {n}" for each, n in zip(terms, times, strict=True)]
+        more = ["…"] * (data.trained > len(first))
+        product, logs = " × ".join(factors + more), " + ".join(terms + more)
         self._product.setText(
             tr(
                 "Likelihood = {terms} = {value}",

@@ -42,7 +42,7 @@ class SurfaceView(SpaceView):
         super().__init__(session, tr("Probability surface"))
         self._floor, self._surface = self.plot.layer(still=True), self.plot.layer()
         self.points = Points(session, self.plot)
-        self._shades = shades(self.theme, 2, 0.62).reshape(2, -1)
+        self._shades = shades(self.theme, 2, 0.52).reshape(2, -1)
         self._marks: dict[Mark, Floats] = {}
         self._cameras = {
             camera: button(title, tip, partial(self.choose_camera, camera), "tab")
@@ -195,7 +195,8 @@ class SurfaceView(SpaceView):
         def draw(canvas: Canvas) -> None:
             canvas.lines(under)
             canvas.faces(corners, colours)
-            thin = theme.pen("muted", 1 / theme.weight, 0.22 if edge_on < 1 else 0.5 * (not rims))
+            # From above and from the side, the grid says nothing about the shape.
+            thin = theme.pen("muted", 1 / theme.weight, 0.22 * (0 < plot.camera[1] < 89))
             canvas.segments(lines[:, :-1], lines[:, 1:], thin)
             canvas.lines(over)
             canvas.segments(
@@ -231,7 +232,7 @@ class SurfaceView(SpaceView):
             tr("A score beyond ±10 is drawn at the edge.") * by_score,
             self.points.sample_note(),
             tr("Only some stems are drawn.") * (len(self.points.rows) >= _MOST_STEMS),
-            hint=tr("Drag to turn it.") * (not self.theme.presenting),
+            hint=tr("Drag, or use Ctrl and the arrows, to turn it.") * (not self.theme.presenting),
         )
         keys = [
             Key(tr("error"), "bad", "line"),

@@ -11,7 +11,7 @@ from logitscope.gui.state.session import Session
 from logitscope.gui.widgets.parts import Choice, Option, explained, placed
 from logitscope.gui.widgets.plot import Plot
 
-_MEANING = ("scale", "intercept", "degree", "lift", "centre", "multiclass", "loss")
+_MEANING = ("scale", "intercept", "degree", "lift", "centre", "multiclass", "loss", "balance")
 
 
 def needs_two_terms(session: Session) -> str | None:

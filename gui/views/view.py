@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from logitscope.engine.base.arrays import Floats
 from logitscope.engine.dataset.spec import checked
-from logitscope.engine.documents.stage import Mark, Pointer, ViewName
+from logitscope.engine.documents.stage import Figure, Mark, Pointer, ViewName
 from logitscope.gui.base.language import tr
 from logitscope.gui.state.session import Session
 from logitscope.gui.views.pointer_layer import PointerLayer
@@ -24,6 +24,7 @@ class View(QWidget):
     legend_on_top = False  # beside the card's tabs, which leaves the footer to the caption
     wide = False  # a wide view takes its neighbour's room too
     needs_points = True
+    gives_away: tuple[Figure, ...] = ()  # it is veiled along with any of these
     double_clicked = Signal()
 
     def __init__(self, session: Session) -> None:
@@ -73,7 +74,7 @@ class View(QWidget):
     def unavailable(self) -> str | None:
         """Why there is nothing to show, if so."""
         session = self.session
-        if session.display.veils(self.name):
+        if session.display.veils(self.name, *self.gives_away):
             return tr("This view is veiled.")
         empty = self.needs_points and not session.problem.data.trained
         return tr("Add some points first.") if empty else self.inapplicable(session)

@@ -139,7 +139,7 @@ class WalkView(View):
     def _write_sum(self) -> None:
         """For the row under the mouse, or else the first."""
         session, workings = self.session, self.workings
-        self.sum.setVisible(session.cursor.phase == 0)
+        self.sum.setVisible(session.cursor.phase == 0 and not session.display.veils("theta"))
         if workings is None or session.cursor.phase != 0 or not len(workings.rows):
             return
         at = int(np.argmax(workings.rows == session.selection.focus))
@@ -222,6 +222,10 @@ class WalkView(View):
         totals = [TableColumn("", lambda r: "", field.width) for field in fields[:-1]]
         totals.append(TableColumn("", lambda r: tr("sum = g"), fields[-1].width, strong=True))
         divisor = "" if workings.factors[0] == 1 else f" / {count:,}"
+        if problem.objective.weights is not None and phase >= 3:
+            fields.insert(1, column(tr("weight"), lambda r: workings.factors[r], None))
+            totals.insert(1, TableColumn("", lambda r: "", fields[1].width))
+            divisor = " · " + tr("weight")
         for term in terms if phase >= 3 else ():
             penalty = number(sign * workings.penalty[term], 6)
             fields.append(

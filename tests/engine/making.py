@@ -63,7 +63,7 @@ def iris():
 
 
 def spec_for(table, **settings):
-    return default_spec(table).but(**settings)
+    return default_spec(table).but(**{"drop_repeats": False} | settings)
 
 
 def solved(table, test=None, **settings):

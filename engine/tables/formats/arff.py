@@ -14,6 +14,8 @@ OPENING = re.compile(rb"(?:\xef\xbb\xbf)?(?:\s|%[^\r\n]*+)*+@(?:relation|attribu
 
 _QUOTED = r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.+)", re.I)
+_WEIGHT = re.compile(r",\s*\{\s*([\d.eE+-]+)\s*\}\s*(?:%.*)?$")
+_WEIGHTS = "{weight}"
 _VALUE = re.compile(rf"{_QUOTED}|%.*|[^,\s{{}}]+")
 
 
@@ -30,24 +32,31 @@ class _Attribute:
 
 class Arff(TableFile):
     parts = ("encoding",)
+    missing = frozenset("?")
 
     def guess(self, **given: str) -> Layout:
         encoding = given.get("encoding") or guess_encoding(self.data)
         _, declarations = _declarations(self._lines(encoding))
-        return Layout(encoding=encoding, skip=declarations - 1)
+        return Layout(encoding=encoding, skip=declarations - 1, keep_case=True)
 
     def declared_roles(self, layout: Layout) -> Mapping[str, Role]:
-        attributes, _ = _declarations(self._lines(layout.encoding))
-        return {attribute.name: "category" for attribute in attributes if attribute.levels}
+        attributes, declarations = _declarations(lines := self._lines(layout.encoding))
+        roles: dict[str, Role] = {each.name: "category" for each in attributes if each.levels}
+        return roles | (
+            {_WEIGHTS: "weight"} if any(map(_WEIGHT.search, lines[declarations:])) else {}
+        )
 
     def rows(self, layout: Layout) -> Iterator[list[str]]:
         """The names stand where `@data` does, so that rows keep the numbers of their lines."""
         lines = self._lines(layout.encoding)
         attributes, declarations = _declarations(lines)
         yield from ([] for _ in range(declarations - 1))
-        yield [attribute.name for attribute in attributes]
-        for at, line in enumerate(lines[declarations:], declarations + 1):
-            yield _sparse_row(line, at, attributes) if line.startswith("{") else _values(line)
+        has_weights = any(map(_WEIGHT.search, lines[declarations:]))
+        yield [attribute.name for attribute in attributes] + [_WEIGHTS] * has_weights
+        for at, whole in enumerate(lines[declarations:], declarations + 1):
+            line, weight, *_ = *_WEIGHT.split(whole), "1"
+            row = _sparse_row(line, at, attributes) if line.startswith("{") else _values(line)
+            yield row + [weight] * (has_weights and len(row) >= len(attributes))
 
     def _lines(self, encoding: str) -> list[str]:
         text = self.data.decode(encoding, errors="replace").removeprefix("\ufeff")

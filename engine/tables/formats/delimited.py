@@ -1,9 +1,10 @@
 """Text in which a separator parts the cells. pandas reads the bulk, and `csv` the first rows."""
 
+import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
@@ -11,12 +12,12 @@ import numpy as np
 
 from logitscope.engine.base.messages import InputError
 from logitscope.engine.tables.formats.table_file import Block, TableFile, guess_encoding, text_cells
+from logitscope.engine.tables.formats.unreadable import refuse_text_formats
 from logitscope.engine.tables.layout import SEPARATORS, SPACES, Layout
-from logitscope.engine.tables.parsing.cells import MISSING
 from logitscope.engine.tables.parsing.guessing import guess_decimal, guess_start, separator_score
 
 _CONTROL_CHARACTER = re.compile("[\x00-\x08\x0e-\x19]")
-_OTHER_FORMAT = re.compile(r'\s*(\{\s*"|\[\s*[\[{]|<\?xml|<!doctype|<html|%PDF|\{\\rtf)', re.I)
+_QUOTED_ROW = re.compile(r'^"((?:[^"\r\n]|"")*[,;\t](?:[^"\r\n]|"")*)";*(?=\r?$)', re.M)
 _SEPARATOR_LINE = re.compile(r'"?sep=([\t -!#-~])"?\1*[\r\n]', re.I)
 
 
@@ -28,15 +29,16 @@ class Delimited(TableFile):
         opening = self.data[:4096].decode(layout.encoding, errors="ignore").removeprefix("\ufeff")
         if len(_CONTROL_CHARACTER.findall(opening)) > len(opening) / 20:
             raise InputError("The file is neither a workbook nor text in a known encoding.")
-        if _OTHER_FORMAT.match(opening):
-            raise InputError("The file is JSON, HTML or a document. Save its table as CSV.")
+        refuse_text_formats(opening)
         declared = _SEPARATOR_LINE.match(opening)
-        separator = given.get("separator") or (declared[1] if declared else self._separator(layout))
-        layout = replace(layout, separator=separator)
+        separator = given.get("separator") or (declared[1] if declared else None)
+        layout = self._separated(
+            layout, [separator] if separator else SEPARATORS, bool(_QUOTED_ROW.search(opening))
+        )
         head = self.head(layout)
         layout = guess_start(head, layout)
         cells = text_cells(head[layout.skip + layout.header :])
-        return replace(layout, decimal=guess_decimal(cells, separator))
+        return replace(layout, decimal=guess_decimal(cells, layout.separator))
 
     def rows(self, layout: Layout) -> Iterator[list[str]]:
         return _split(self._stream(layout), layout)
@@ -57,13 +59,13 @@ class Delimited(TableFile):
                 index_col=False,
                 skipinitialspace=True,
                 skip_blank_lines=False,
-                na_values=list(MISSING),
+                na_values=list(self.missing_marks(layout)),
                 keep_default_na=False,
                 chunksize=size,
                 low_memory=False,
             ) as frames:
                 for frame in frames:
-                    progress = stream.buffer.tell() / len(self.data)
+                    progress = min(stream.buffer.tell() / len(self.data), 1)
                     yield progress, [np.asarray(column) for _, column in frame.items()]
         except UnicodeError:
             raise _wrong_encoding(layout) from None
@@ -82,16 +84,25 @@ class Delimited(TableFile):
         )
 
     def _stream(self, layout: Layout) -> "io.TextIOWrapper[io.BytesIO]":
-        encoding = "utf_8_sig" if layout.encoding == "utf_8" else layout.encoding
-        return io.TextIOWrapper(io.BytesIO(self.data), encoding)
+        encoding = (
+            "utf-8-sig" if codecs.lookup(layout.encoding).name == "utf-8" else layout.encoding
+        )
+        if not layout.quoted_rows:
+            return io.TextIOWrapper(io.BytesIO(self.data), encoding)
+        text = self.data.decode(encoding, errors="replace")
+        text = _QUOTED_ROW.sub(lambda row: row[1].replace('""', '"'), text)
+        return io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8")
 
-    def _separator(self, layout: Layout) -> str:
-        scores = {
-            separator: separator_score(self.head(replace(layout, separator=separator)), separator)
-            for separator in SEPARATORS
-        }
-        best = max(scores, key=scores.__getitem__)
-        return best if scores[best] else "\t"  # one column, whose cells may hold commas
+    def _separated(self, layout: Layout, separators: Sequence[str], may_be_quoted: bool) -> Layout:
+        """A spreadsheet that took a whole row for one cell saves it between quotation marks."""
+        layouts = [
+            replace(layout, separator=separator, quoted_rows=quoted)
+            for quoted in (False, True)[: 1 + may_be_quoted]
+            for separator in separators
+            if not (quoted and separator == SPACES)
+        ]
+        scores = [separator_score(self.head(each), each.separator) for each in layouts]
+        return layouts[scores.index(max(scores))]  # with one column that is tabs, which cut no cell
 
     def _widest_row(self, layout: Layout) -> int:
         """Among the first and the last rows, where remarks with commas in them are found."""
@@ -125,6 +136,6 @@ def _split(lines: Iterable[str], layout: Layout) -> Iterator[list[str]]:
 
 def _wrong_encoding(layout: Layout) -> InputError:
     return InputError(
-        "The file is not {encoding} text. Choose another encoding.",
-        encoding=layout.encoding.replace("_", "-").upper(),
+        "The file is not {encoding} text. Choose another encoding (--encoding).",
+        encoding=layout.encoding.upper(),
     )

@@ -1,30 +1,37 @@
 """An opened file: a grid of cells, whatever its format."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
-import charset_normalizer
+import chardet
 import numpy as np
 from numpy.typing import NDArray
 
-from logitscope.engine.base.messages import InputError
+from logitscope.engine.base.isolation import Stopped, isolated
+from logitscope.engine.base.jobs import finish
+from logitscope.engine.base.messages import InputError, listed
 from logitscope.engine.tables.layout import ENCODINGS, Layout
-from logitscope.engine.tables.parsing.cells import tidy
+from logitscope.engine.tables.parsing.cells import MISSING, tidy
 from logitscope.engine.tables.parsing.guessing import Row
 from logitscope.engine.tables.table import Role
 
+T = TypeVar("T")
 Cell = str | float
 Block = list[NDArray[Any]]  # some rows, as one array a column, of numbers or of cells
 
 HEAD_ROWS = 300
 HEAD_CELLS = 20_000
+_MEMORY = 200_000_000  # bytes for a reader, whatever the file's size
+_MEMORY_PER_BYTE = 200
 
 
 class TableFile(ABC):
     parts: tuple[str, ...] = ()  # the fields of a Layout that mean something in this format
     sheets: tuple[str, ...] = ()
+    members: tuple[str, ...] = ()  # of the archive that it came from, with itself first
+    missing: frozenset[str] = MISSING
 
     def __init__(self, name: str, data: bytes) -> None:
         self.name = name
@@ -40,6 +47,17 @@ class TableFile(ABC):
 
     def declared_roles(self, layout: Layout) -> Mapping[str, Role]:
         return {}
+
+    def missing_marks(self, layout: Layout) -> frozenset[str]:
+        return self.missing - {*layout.not_missing} | {""}
+
+    def check_sheet(self, layout: Layout) -> None:
+        if layout.sheet not in self.sheets:
+            raise InputError(
+                "There is no sheet “{name}”. The sheets are: {names}.",
+                name=layout.sheet,
+                names=listed(self.sheets),
+            )
 
     def head(self, layout: Layout) -> list[Row]:
         """The first rows from the table's start, as text."""
@@ -61,14 +79,19 @@ class TableFile(ABC):
             yield (start + len(padded)) / len(rows), list(np.array(padded, dtype=object).T)
 
 
+def read_apart(call: Callable[[], T], data: bytes, refusal: InputError) -> T:
+    """In a child process: a small file can make a binary reader take all the memory, or abort."""
+    try:
+        return finish(isolated(call, _MEMORY + _MEMORY_PER_BYTE * len(data)))
+    except Stopped:
+        raise refusal from None
+
+
 def guess_encoding(data: bytes) -> str:
-    sample = data[:1000] if data.isascii() else data  # more of the same would only cost time
-    # To the library a table of numbers looks a mess, so it may rank by mess but not refuse.
-    matches = charset_normalizer.from_bytes(sample, threshold=100, cp_isolation=list(ENCODINGS))
-    if not matches:
-        raise InputError("The file is neither a workbook nor text in a known encoding.")
-    # Text is hardly ever valid UTF-8 by chance, whereas accents in UTF-8 often pass for Chinese.
-    return min(matches, key=lambda match: match.encoding != "utf_8").encoding
+    found = chardet.detect(
+        data, include_encodings=ENCODINGS, max_bytes=len(data) + 1, compat_names=False
+    )
+    return found["encoding"] or "utf-8"
 
 
 def text_cells(rows: Iterable[Sequence[Cell]]) -> list[str]:

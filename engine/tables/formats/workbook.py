@@ -1,25 +1,24 @@
 """Spreadsheets: xlsx, xls and ods."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import islice
-from typing import TypeVar
 
-from logitscope.engine.base.isolation import Stopped, isolated
-from logitscope.engine.base.jobs import finish
-from logitscope.engine.base.messages import InputError, listed
+from logitscope.engine.base.messages import InputError
 from logitscope.engine.tables.formats.sheets import sheet_names, sheet_rows, too_far
-from logitscope.engine.tables.formats.table_file import HEAD_ROWS, Cell, TableFile, text_cells
+from logitscope.engine.tables.formats.table_file import (
+    HEAD_ROWS,
+    Cell,
+    TableFile,
+    read_apart,
+    text_cells,
+)
 from logitscope.engine.tables.layout import Layout
 from logitscope.engine.tables.parsing.cells import kind
 from logitscope.engine.tables.parsing.guessing import guess_decimal, guess_start
 
-T = TypeVar("T")
-
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # a zip archive, and the older Office container
-_MEMORY = 200_000_000  # bytes for the reader, whatever the file's size
-_MEMORY_PER_BYTE = 200
 
 
 class Workbook(TableFile):
@@ -31,7 +30,7 @@ class Workbook(TableFile):
             "The workbook is damaged, or has a stray cell far from its data. Copy the table to a "
             "new workbook."
         )
-        visible = self._read(partial(sheet_names, data), refusal)
+        visible = read_apart(partial(sheet_names, data), data, refusal)
         self.sheets = tuple(visible)
         self._visible = [sheet for sheet in visible if visible[sheet]]
         self._loaded: dict[str, list[list[Cell]]] = {}
@@ -44,23 +43,11 @@ class Workbook(TableFile):
         return replace(layout, decimal=guess_decimal(cells, layout.separator))
 
     def rows(self, layout: Layout) -> Iterator[list[Cell]]:
-        if layout.sheet not in self.sheets:
-            raise InputError(
-                "There is no sheet “{name}”. The sheets are: {names}.",
-                name=layout.sheet,
-                names=listed(self.sheets),
-            )
+        self.check_sheet(layout)
         if layout.sheet not in self._loaded:
             read = partial(sheet_rows, self.data, layout.sheet)
-            self._loaded[layout.sheet] = self._read(read, too_far(layout.sheet))
+            self._loaded[layout.sheet] = read_apart(read, self.data, too_far(layout.sheet))
         return iter(self._loaded[layout.sheet])
-
-    def _read(self, call: Callable[[], T], refusal: InputError) -> T:
-        """The reader allocates every cell up to the last one, and aborts if it cannot."""
-        try:
-            return finish(isolated(call, _MEMORY + _MEMORY_PER_BYTE * len(self.data)))
-        except Stopped:
-            raise refusal from None
 
     def _likeliest_sheet(self) -> str:
         """The first sheet that is plainly data, or else the fullest: notes often come first."""

@@ -14,6 +14,7 @@ MISSING = frozenset(
 )
 # These stand for a missing number, but among labels they are labels, as in + and -.
 PLACEHOLDERS = frozenset({"-", "--", "–", "—", ".", "..", "n.a.", "N.A."})
+SPREADSHEET_ERRORS = frozenset({"#NULL!", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!"})
 OTHER_MARK = {".": ",", ",": "."}
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\x00\x1a\u200b\ufeff]")
@@ -26,8 +27,9 @@ _NUMBER = {
     )
     for mark, other in OTHER_MARK.items()
 }
+_UNIT = re.compile(r"(\S*\d) ?([^\W\d_]{1,12}(?:/[^\W\d_]{1,4})?|°[CF]?|℃)")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|[-+]\d\d:?\d\d)?"
+_TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|gmt)?(?:[-+]\d\d?(?::?\d\d)?)?"
 _DAY = (
     r"(?:\d{4}|\d\d?)([-/.])\d\d?\1(?:\d{4}|\d\d?)|\d{4}-\d\d|\d{4}年\d\d?月(?:\d\d?日)?"
     rf"|\d\d?[-. ]+{_MONTH}(?:[-, ]+\d{{2,4}})?|{_MONTH}[- ](?:\d\d?,? )?\d{{2,4}}"
@@ -69,6 +71,13 @@ def number(text: str, decimal: str) -> float | None:
     return value / 100 if text.endswith("%") else value
 
 
+def with_unit(text: str, decimal: str) -> tuple[float, str] | None:
+    """Such as 5 kg or 41秒."""
+    found = _UNIT.fullmatch(text)
+    value = number(found[1], decimal) if found else None
+    return (value, found[2]) if found and value is not None else None
+
+
 def is_date(text: str) -> bool:
     return _DATE.fullmatch(text) is not None
 
@@ -81,7 +90,7 @@ def is_comment(text: str) -> bool:
 @lru_cache(maxsize=4096)
 def kind(text: str) -> Kind:
     """The kind of a tidy cell, with either decimal mark."""
-    if text in MISSING or text in PLACEHOLDERS:
+    if text in MISSING or text in PLACEHOLDERS or text in SPREADSHEET_ERRORS:
         return "missing"
     if any(number(text, mark) is not None for mark in OTHER_MARK):
         return "number"

@@ -1,5 +1,6 @@
 """Parse the cells of one column, block by block, into numbers and words."""
 
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -16,7 +17,7 @@ from logitscope.engine.tables.parsing.cells import (
     plain_number,
     tidy,
 )
-from logitscope.engine.tables.table import number_label
+from logitscope.engine.tables.table import label_key, number_label
 
 MAX_WORDS = 10_000  # a column with more is free text, and not worth its memory
 NO_WORD = -1
@@ -43,13 +44,25 @@ class RawColumn:
     def text(self, row: int) -> str:
         return self.word(row) if np.isnan(self.numbers[row]) else number_label(self.numbers[row])
 
+    def without(self, gaps: Flags) -> "RawColumn":
+        """With these cells missing."""
+        codes = np.where(gaps, NO_WORD, self.codes).astype(np.int32)
+        return replace(self, numbers=np.where(gaps, np.nan, self.numbers), codes=codes)
+
+    def holding(self, texts: Iterable[str]) -> Flags:
+        """The cells with one of these words, or with one of these numbers however it is written."""
+        keys = {*map(label_key, texts)}
+        codes = [code for code, word in enumerate(self.words) if label_key(word) in keys]
+        numbers = [value for key in keys if (value := plain_number(key, ".")) is not None]
+        return np.isin(self.codes, codes) | np.isin(self.numbers, numbers)
+
     def only(self, rows: Flags) -> "RawColumn":
         return replace(self, numbers=self.numbers[rows], codes=self.codes[rows])
 
 
 class ColumnParser:
-    def __init__(self, decimal: str) -> None:
-        self._decimal = decimal
+    def __init__(self, decimal: str, missing: Container[str] = MISSING) -> None:
+        self._decimal, self._missing = decimal, missing
         self._numbers: list[Floats] = []
         self._codes: list[NDArray[np.int32]] = []
         self._words: dict[str, int] = {}
@@ -90,7 +103,7 @@ class ColumnParser:
                 codes[at] = self._words[str(cell)]
             elif (value := plain_number(str(cell), self._decimal)) is not None:
                 numbers[at] = value
-            elif (text := tidy(str(cell))) in MISSING:
+            elif (text := tidy(str(cell))) in self._missing:
                 continue
             elif (value := number(text, self._decimal)) is not None:
                 numbers[at] = value

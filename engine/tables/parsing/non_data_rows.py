@@ -94,7 +94,10 @@ class _Edges:
         if any(column not in self.numeric and _recurs(column, row) for column in words):
             return False
         lone = len(words) == 1 and sum(column.filled.mean() > 0.5 for column in self.columns) > 2
-        return lone or any(column in self.numeric for column in words) or self._is_footnote(row)
+        if lone or any(column in self.numeric for column in words) or self._is_footnote(row):
+            return True
+        # Such as a survey's questions: new words in several columns that otherwise repeat a few.
+        return sum(1 < len(column.words) <= len(column.codes) / 5 for column in words) > 1
 
     def is_summary(self, row: int) -> bool:
         labels = [column for column in self.columns if _SUMMARY.fullmatch(column.word(row))]

@@ -60,11 +60,15 @@ def test_a_test_file_without_a_header_is_matched_by_position():
     assert data.rows.values[data.test][[0, 2]].tolist() == [[15, 1, 0], [35, 0, 0]]
 
 
+def test_a_test_file_may_write_yes_and_no_as_1_and_0():
+    data = solved(TRAIN, typed("age,town,y\n1,A,0\n2,B,1\n")).data
+    assert [data.classes[label] for label in data.rows.labels[data.test]] == ["no", "yes"]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("age,y\n1,no\n2,yes\n", "no column “town”"),
-        ("age,town,y\n1,A,0\n2,B,1\n", "None of its labels is known: 0, 1"),
         ("age,town,y\nold,A,no\nyoung,B,yes\n", "“age” holds text"),
         ("1,2,3,4,5\n6,7,8,9,0\n", "matched by position"),
     ],

@@ -35,9 +35,9 @@ def test_predictions_keep_text_as_text_and_numbers_in_full(tmp_path):
 def test_new_rows_are_read_as_the_training_rows_were():
     end = ending(trained(TABLE, positive="@yes"))
     new = new_rows(end.problem, typed('"A, B",=1+1\nZ,3\nq,1\nx,-2\n'))
-    assert list(new.numbers) == [0, 2]
+    assert new.filled.any(axis=1).tolist() == [False, True, False]
     assert "q" in str(new.notes[0])
-    assert Predictions.of(end, new).z == pytest.approx(end.scores[[2, 1]])
+    assert Predictions.of(end, new).z[[0, 2]] == pytest.approx(end.scores[[2, 1]])
 
 
 def test_the_history_has_every_step_in_the_data_s_own_units(tmp_path):

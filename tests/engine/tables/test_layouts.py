@@ -68,7 +68,7 @@ PIECES = [
 junk = st.lists(st.sampled_from(PIECES), max_size=60).map("".join)
 layouts = st.builds(
     Layout,
-    encoding=st.sampled_from(ENCODINGS),
+    encoding=st.sampled_from([*ENCODINGS]),
     separator=st.sampled_from(SEPARATORS),
     decimal=st.sampled_from(".,"),
     skip=st.integers(0, 2),

@@ -203,7 +203,7 @@ def test_progress_rises_to_one(monkeypatch):
     ("encoding", "label"),
     [
         ("utf_8", "Doë Sîfö-Fiçrümâ"),
-        ("utf_8_sig", "是"),
+        ("utf_8_sig", "瓜"),
         ("utf_16", "Größe"),
         ("gbk", "好瓜"),
         ("cp1252", "décédé"),

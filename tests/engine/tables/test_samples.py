@@ -41,7 +41,8 @@ pytestmark = pytest.mark.skipif(not SAMPLES.is_dir(), reason="../shared/samples 
 def test_samples(name, shape, target, ignored):
     table = read_table(SAMPLES / name)
     assert ((len(table), len(table.columns)), table.target) == (shape, target)
-    assert [column.name for column in table.columns if column.role == "ignored"] == ignored
+    mostly_empty = [c.name for c in table.columns if 0.5 < np.isnan(c.values).mean() < 1]
+    assert {c.name for c in table.columns if c.role == "ignored"} == {*ignored, *mostly_empty}
 
 
 def test_the_uci_pair_converts_to_the_books():

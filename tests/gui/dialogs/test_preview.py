@@ -80,10 +80,10 @@ def test_roles_reach_the_full_reading(user):
 
 def test_a_failing_layout_shows_its_message_until_it_is_mended(user):
     dialog = user.open(SOURCE)
-    user.pick(dialog.encoding, "utf_16")
+    user.pick(dialog.encoding, "utf-16")
     assert dialog.message.isVisible() and not dialog.table.isVisible()
     assert dialog.message.text() and not dialog.use.isEnabled()
-    user.pick(dialog.encoding, "utf_8")
+    user.pick(dialog.encoding, "utf-8")
     assert dialog.table.isVisible() and dialog.use.isEnabled()
 
 

@@ -119,7 +119,7 @@ def test_where_dropping_loses_most_rows_the_fill_is_offered(user, tmp_path, comp
     (tmp_path / "gaps.csv").write_text("u,v,y\n" + "\n".join(map(",".join, rows)))
     user.open(tmp_path / "gaps.csv")
     if complete_rows:
-        assert "16 dropped" in user.rows_note
+        assert "“u” 8, “v” 8" in user.rows_note
     user.click(
         user.control("Keep them: fill gaps with the mean")
         if complete_rows
@@ -204,7 +204,7 @@ def test_a_typed_point_and_an_unlabelled_file_are_classified(user, marks, tmp_pa
     (tmp_path / "new.csv").write_text("school,hours\nNorth,2\nsouth,19\nsouth,\n")
     with user.files(tmp_path / "new.csv"):
         user.click(view.buttons["classify"])
-    assert [row[3] for row in cells(view.grid)] == ["no", "yes"] and "1" in user.notice
+    assert [row[3] for row in cells(view.grid)[:2]] == ["no", "yes"] and "1" in user.notice
 
 
 def test_repeats_arrive_and_a_click_opens_one(user):

@@ -37,11 +37,16 @@ FILE = re.compile(r".*\.csv$|\.csv")
 SYMBOLS = "log max mean sign shrink diag exp"
 KEYS = "Ctrl Shift Space Home End Left Right PgUp PgDown Return Esc"
 FORMATS = "CSV PNG SVG GIF JSON HTML ARFF UTF GB GBK Windows MB"
+# Options of the command line, and calls in other programs.
+CODE = (
+    "weight trials failures target encoding sheet member pandas FILE to csv NEW index False numpy "
+    "savez write MATLAB xlsx NA"
+)
 NAMES = (
     "LogitScope Python NumPy scikit learn Inter MIT SIL UCI LTER Sigmoid Softmax Adam Lasso Wald "
     "ROC PR Anderson Fisher Forina Wolberg Street Mangasarian Horst Hill Gorman McLeish Cecile"
 )
-UNTRANSLATED = set(WORD.findall(" ".join([SYMBOLS, KEYS, FORMATS, NAMES, *PRESETS])))
+UNTRANSLATED = set(WORD.findall(" ".join([SYMBOLS, KEYS, FORMATS, CODE, NAMES, *PRESETS])))
 FOR_THE_LOST = {"Language / 语言", "English"}  # the way back for someone who reads no Chinese
 
 
@@ -118,7 +123,7 @@ def texts_of(widget):
         for column in range(model.columnCount()):
             yield model.headerData(column, Qt.Orientation.Horizontal, Qt.ItemDataRole.DisplayRole)
             yield from (model.index(row, column).data() for row in range(model.rowCount()))
-    elif isinstance(widget, QComboBox):
+    elif isinstance(widget, QComboBox) and widget.accessibleName() != tr("Encoding"):
         for row in range(widget.count()):
             yield from (widget.itemText(row), widget.itemData(row, Qt.ItemDataRole.ToolTipRole))
 

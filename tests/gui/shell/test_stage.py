@@ -89,7 +89,8 @@ def test_a_double_click_fills_the_window_and_changes_nothing_else(petals, name):
 
 def test_a_key_enlarges_the_chosen_view_and_another_brings_the_rest_back(user):
     user.tab("θ over time")
-    QTest.mouseMove(user.find("Playback"))
+    for at in (QPoint(600, 300), QPoint(600, 700)):
+        QTest.mouseMove(user.window.windowHandle(), at)
     user.press("F")
     assert [*user.views] == ["θ over time"]
     user.tab("Landscape")

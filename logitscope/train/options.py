@@ -1,0 +1,139 @@
+"""The options of `logitscope train`."""
+
+import argparse
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, NoReturn
+
+from logitscope.engine.base.messages import InputError
+from logitscope.engine.dataset.spec import MAX_DEGREE, MAX_LIMIT, PRESETS
+from logitscope.engine.optim.rules import OPTIMIZERS
+from logitscope.engine.tables.layout import SPACES
+from logitscope.engine.tables.sources.bundled import BUNDLED
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError("{reason}", reason=message)
+
+
+def _within(kind: Callable[[str], float], least: float, most: float) -> Callable[[str], float]:
+    """A number in a range. Checked here, the complaint names the option as it was typed."""
+
+    def number(text: str) -> float:
+        if not least <= (value := kind(text)) <= most:
+            raise argparse.ArgumentTypeError(f"{text} is not between {least:g} and {most:g}")
+        return value
+
+    return number
+
+
+def parser() -> argparse.ArgumentParser:
+    made = _Parser(
+        prog="logitscope train",
+        description="Train without the window.",
+        epilog="COL is a column's name, in any letter case, or its number from 1.",
+    )
+    add = made.add_argument
+    add("source", metavar="SOURCE", help=f"a table, a scene, or one of: {', '.join(BUNDLED)}")
+    add("--target", metavar="COL", help="the column that holds the classes")
+    add("--positive", metavar="VALUE", help="the class that is y = 1")
+    add("--negative", metavar="VALUE", help="the class that is y = 0 (default: all the rest)")
+    add("--features", metavar="COL,COL", help="default: every usable column")
+    add("--categorical", metavar="COL,COL", help="columns of numbers that stand for categories")
+    add("--missing", choices=["drop", "mean", "zero"], help="default: drop the row")
+    tests = made.add_mutually_exclusive_group().add_argument
+    tests("--test", metavar="FILE", type=Path, help="a table to test on, or to predict")
+    tests(
+        "--split",
+        metavar="SHARE",
+        type=_within(float, 0, 0.9),
+        help="hold out this share of rows to test on",
+    )
+    add("--labels", metavar="FILE", type=Path, help="the target, kept in a file of its own")
+    add("--test-labels", metavar="FILE", type=Path, help="the same for the test file")
+    pairs: dict[str, Any] = {"metavar": "OLD=NEW", "type": _pair, "action": "append", "default": []}
+    add("--test-class", **pairs, help="a label in the test file, and the class that it means")
+    add("--rename", **pairs, help="another name for a column")
+    add("--rename-class", **pairs, help="another name for a class")
+    add("--balance", action="store_true", help="weight the classes equally")
+    add("--preset", choices=PRESETS, help="other options override it")
+    add("--scale", choices=["none", "standard"])
+    add("--no-intercept", action="store_true", help="fit without θ₀")
+    add(
+        "--degree",
+        metavar="N",
+        type=_within(int, 1, MAX_DEGREE),
+        help="polynomial terms up to this degree",
+    )
+    penalties = made.add_mutually_exclusive_group().add_argument
+    penalties(
+        "--l1", metavar="λ", type=_within(float, 0, 1e12), help="the strength of an L1 penalty"
+    )
+    penalties(
+        "--l2", metavar="λ", type=_within(float, 0, 1e12), help="the strength of an L2 penalty"
+    )
+    add("--loss", choices=["logistic", "squared", "hinge", "perceptron"], help="default: logistic")
+    add("--optimizer", choices=OPTIMIZERS)
+    add("--multiclass", choices=["softmax", "ovr"])
+    add(
+        "--rate",
+        metavar="α",
+        type=_within(float, 1e-300, 1e100),
+        help="default: a rate that is safe for the data",
+    )
+    add("--steps", metavar="N", type=_within(int, 0, MAX_LIMIT), help="default: until it converges")
+    add("--seed", metavar="N", type=_within(int, 0, 2**31 - 1), help="for row orders and the split")
+    add("--save", metavar="SCENE", type=Path, help="save a scene that the window can open")
+    add("--predictions", metavar="FILE", type=Path, help="write the test rows, or else all, as CSV")
+    add("--json", action="store_true", help="print one JSON object")
+    _add_reading(made)
+    return made
+
+
+def _add_reading(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("counts").add_argument
+    add("--weight", metavar="COL", help="how many observations each row stands for")
+    add("--trials", metavar="COL", help="the target holds successes out of these, or a proportion")
+    add("--failures", metavar="COL", help="the target holds successes, and this the failures")
+    add("--no-counts", action="store_true", help="one observation a row, however the table looks")
+
+    add = parser.add_argument_group("how the file is read (default: guessed)").add_argument
+    add("--member", metavar="NAME", help="the file to read in a zip archive")
+    add("--sheet", metavar="NAME", help="of a workbook, or one matrix among several")
+    add("--encoding", metavar="NAME", type=_encoding, help="any that Python knows")
+    add("--separator", metavar="MARK", type=_separator, help="one character, tab or space")
+    add("--decimal", choices=[".", ","], metavar="MARK", help="the other may group thousands")
+    add("--skip", metavar="N", type=_within(int, 0, 10**6), help="rows above the table")
+    add("--header", action=argparse.BooleanOptionalAction, help="the first row names the columns")
+    add("--row-names", action=argparse.BooleanOptionalAction, help="each row starts with its name")
+    add("--ignore", metavar="COL,COL", help="columns that are no features")
+    add("--numeric", metavar="COL,COL", help="columns of numbers, whatever else they hold")
+    add(
+        "--missing-code", metavar="CODE", action="append", default=[], help="such as 999 or age=999"
+    )
+    add("--not-missing", metavar="MARK", action="append", default=[], help="such as NA, as a label")
+    add("--blank-class", action="store_true", help="a blank in the target is a class")
+    add("--keep-case", action="store_true", help="keep labels such as Aa and aa apart")
+
+
+def _encoding(name: str) -> str:
+    try:
+        b"a".decode(name, errors="ignore")
+    except (LookupError, ValueError):
+        raise argparse.ArgumentTypeError(f"{name} is not a known text encoding") from None
+    return name
+
+
+def _separator(text: str) -> str:
+    mark = {"tab": "\t", r"\t": "\t", "space": SPACES}.get(text.casefold(), text)
+    if len(mark) != 1 or mark in '"\r\n' or not mark.isascii():
+        raise argparse.ArgumentTypeError(f"{text} is not one character, tab or space")
+    return mark
+
+
+def _pair(text: str) -> tuple[str, str]:
+    old, _, new = text.rpartition("=")
+    if not (old and new):
+        raise argparse.ArgumentTypeError(f"{text} is not OLD=NEW")
+    return old, new

@@ -1,0 +1,161 @@
+"""From the options to the data and the spec."""
+
+import argparse
+import csv
+import re
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from logitscope.engine.base.jobs import finish
+from logitscope.engine.base.messages import InputError
+from logitscope.engine.dataset.classes import find_label
+from logitscope.engine.dataset.defaults import default_spec
+from logitscope.engine.dataset.spec import PRESETS, Source, Spec
+from logitscope.engine.dataset.testing import has_labels
+from logitscope.engine.documents.scene import Scene
+from logitscope.engine.documents.scene_file import SUFFIX, open_scene
+from logitscope.engine.tables.formats.table_file import TableFile
+from logitscope.engine.tables.layout import Layout
+from logitscope.engine.tables.reading import open_table_file, read_table, reading_like
+from logitscope.engine.tables.sources.bundled import BUNDLED, bundled_table
+from logitscope.engine.tables.table import COUNT_ROLES, Role, Table
+
+_OF_TEXT = "encoding", "separator", "decimal"  # which hold for the test file too
+_OF_ONE_FILE = "sheet", "skip", "header", "row_names"
+_OF_CELLS = "member", "labels", "ignore", "numeric", "missing_code", "not_missing", "blank_class"
+
+
+def scene_for(options: argparse.Namespace) -> tuple[Scene, Table | None]:
+    """With the test file, which the scene holds only if it has labels."""
+    scene = _source(options)
+    table = scene.source.table
+    spec = _overridden(scene.spec, table, options)
+    if options.test_labels and not options.test:
+        raise InputError("--test-labels needs --test.")
+    if not options.test:
+        test = scene.source.test if options.split is None else None
+        return Scene(Source(table, test), spec, scene.pins, scene.step, scene.view), test
+    file = open_table_file(options.test)
+    layout = replace(_layout(file, options, _OF_TEXT), labels_file=options.test_labels)
+    test = finish(reading_like(table, spec.target, file, layout))
+    source = Source(table, test if has_labels(test, table, spec) else None)
+    return Scene(source, spec.but(test_share=0.0), scene.pins, scene.step, scene.view), test
+
+
+def _source(options: argparse.Namespace) -> Scene:
+    path = Path(options.source)
+    is_scene = path.suffix.casefold() == SUFFIX
+    if not is_scene and (options.source.casefold() not in BUNDLED or path.is_file()):
+        table = _table_file(path, options)
+        return Scene(Source(table), _default(table, options))
+    for name in (*_OF_ONE_FILE, *_OF_CELLS, *COUNT_ROLES, *(() if options.test else _OF_TEXT)):
+        if vars(options)[name]:
+            raise _unfit(name)
+    if not is_scene:
+        table = bundled_table(options.source.casefold())
+        return Scene(Source(table), _default(table, options))
+    scene = open_scene(path)
+    table, spec = scene.source.table, scene.spec
+    if options.target and table.column(options.target).name != spec.target:
+        spec = spec.on_data_of(_default(table, options))
+    return Scene(scene.source, spec, scene.pins, scene.step, scene.view)
+
+
+def _unfit(name: str) -> InputError:
+    return InputError(
+        "--{name} does not apply to this kind of source.", name=name.replace("_", "-")
+    )
+
+
+def _layout(file: TableFile, options: argparse.Namespace, parts: tuple[str, ...]) -> Layout:
+    given = {name: value for name in parts if (value := vars(options)[name]) is not None}
+    for name in sorted({*given} & {*_OF_ONE_FILE} - {*file.parts}):
+        raise _unfit(name)
+    guessed = file.guess(
+        **{name: given[name] for name in given.keys() & {"encoding", "separator", "sheet"}}
+    )
+    return replace(
+        guessed,
+        **given,
+        missing_codes=tuple(options.missing_code),
+        not_missing=tuple(options.not_missing),
+        blank_class=options.blank_class,
+        keep_case=options.keep_case or guessed.keep_case,
+        counts=not options.no_counts,
+    )
+
+
+def _table_file(path: Path, options: argparse.Namespace) -> Table:
+    file = open_table_file(path, options.member or "")
+    counts: dict[str, Role] = {name: role for role in COUNT_ROLES if (name := vars(options)[role])}
+    roles: dict[str, Role] = dict.fromkeys(_names(options.numeric), "number")
+    roles |= dict.fromkeys(_names(options.ignore), "ignored")
+    layout = _layout(file, options, (*_OF_TEXT, *_OF_ONE_FILE))
+    layout = replace(
+        layout, target=options.target, roles=roles | counts, labels_file=options.labels
+    )
+    table = read_table(file, layout)
+    for name in layout.roles:
+        table.column(name)  # which complains if there is none
+    features = _columns(table, options.features or "")
+    if not counts and any(table.column(name).role in COUNT_ROLES for name in features):
+        return read_table(file, replace(layout, counts=False))  # so it was no count after all
+    return table
+
+
+def _default(table: Table, options: argparse.Namespace) -> Spec:
+    """The table's first spec, with any guess at the classes giving way to the user's choice."""
+    spec = default_spec(table, options.target, options.negative)
+    if options.positive is None:
+        return spec
+    is_swapped = find_label(table.column(spec.target), options.positive) == spec.negative
+    return spec.but(negative=spec.positive) if is_swapped and options.negative is None else spec
+
+
+def _overridden(spec: Spec, table: Table, options: argparse.Namespace) -> Spec:
+    changes: dict[str, Any] = dict(PRESETS.get(options.preset, {}))
+    plain = "positive negative missing scale degree loss optimizer multiclass rate seed"
+    changes |= {name: value for name in plain.split() if (value := vars(options)[name]) is not None}
+    if options.features is not None:
+        changes["features"] = _columns(table, options.features)
+    if options.categorical is not None:
+        changes["categorical"] = _columns(table, options.categorical)
+        if options.features is None:  # naming a column that was set aside brings it in
+            wanted = {*spec.features, *changes["categorical"]}
+            changes["features"] = [c.name for c in table.columns if c.name in wanted]
+            changes["drop_repeats"] = spec.drop_repeats and not options.no_intercept
+    if options.split is not None:
+        changes |= {"test_share": options.split, "split_seed": changes.get("seed", spec.seed)}
+    if options.balance:
+        changes["balance"] = True
+    if options.no_intercept:
+        changes["intercept"] = False
+    if options.steps is not None:
+        changes |= {"stop": "steps", "limit": options.steps}
+    for penalty in ("l1", "l2"):
+        if (strength := vars(options)[penalty]) is not None:
+            changes |= {"penalty": penalty, "strength": strength}
+    spec = spec.but(**changes)
+    target = table.column(spec.target)
+    classes = {find_label(target, old): new for old, new in options.rename_class}
+    columns = {table.column(old).name: new for old, new in options.rename}
+    meant = [(old, find_label(target, new)) for old, new in options.test_class]
+    return spec.but(
+        column_names=[*(dict(spec.column_names) | columns).items()],
+        class_names=[*(dict(spec.class_names) | classes).items()],
+        test_classes=meant or spec.test_classes,
+    )
+
+
+def _names(text: str | None) -> list[str]:
+    """A name with a comma in it goes in double quotes, as in a CSV file."""
+    return next(csv.reader([" ".join((text or "").split())], skipinitialspace=True), [])
+
+
+def _columns(table: Table, text: str) -> list[str]:
+    names = _names(text)
+    known = {column.name.casefold() for column in table.columns}
+    # A Chinese keyboard's commas separate too, unless they are part of a name.
+    parts = ([name] if name.casefold() in known else re.split("[，、]", name) for name in names)
+    return [table.column(name).name for part in parts for name in part]
