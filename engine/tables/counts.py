@@ -1,7 +1,7 @@
 """Grouped tables, whose rows count observations: noticing one, and making its weights."""
 
 from dataclasses import replace
-from itertools import permutations
+from itertools import pairwise, permutations
 from math import prod
 
 import numpy as np
@@ -9,12 +9,15 @@ import numpy as np
 from logitscope.engine.base.arrays import Floats
 from logitscope.engine.base.messages import InputError, Message, Remedy, listed
 from logitscope.engine.tables.layout import Layout
-from logitscope.engine.tables.parsing.meanings import affirmative, words_of
+from logitscope.engine.tables.parsing.meanings import affirmative, truth, words_of
 from logitscope.engine.tables.parsing.roles import could_be_classes, has_target_name
 from logitscope.engine.tables.table import COUNT_ROLES, Column, Role, Table, number_label
 
 _TOTALS = {"n", "total", "trials", "size", "exposed", "tested", "number", "count", "总数", "样本数"}
 _FREQUENCIES = {"n", "count", "counts", "freq", "frequency", "number", "频数", "人数"}
+_FREQUENCIES |= {"weight", "weights", "patients", "people", "subjects", "respondents"}
+_COUNTED = {"r", "successes", "failures", "deaths", "dead", "killed", "germinated", "events"}
+_OPPOSITES = ("dead", "alive"), ("died", "survived"), ("admit", "reject"), ("pass", "fail")
 _MOST_GROUPS = 2000  # a longer table is taken to have a row for each observation
 _MOST_ROUNDING = 0.0051  # of a proportion that is printed to two decimals
 
@@ -30,7 +33,7 @@ def with_counts_guessed(table: Table, layout: Layout) -> tuple[Table, Message | 
     counts = [column for column in table.columns if _holds_counts(column)]
     targets = [table.column(table.target)] if layout.target else list(table.columns)
     found = (
-        _frequencies(table, counts)
+        _frequencies(table, counts, targets)
         or _opposites(table, counts, targets)
         or _out_of_totals(table, counts, targets)
     )
@@ -50,7 +53,9 @@ def with_counts_guessed(table: Table, layout: Layout) -> tuple[Table, Message | 
         replace(c, role=roles[c.name], notes=_aside(c, roles)) if c.name in roles else c
         for c in table.columns
     )
-    runner_up = table.runner_up if target == table.target and table.runner_up not in roles else None
+    runner_up = table.runner_up if target == table.target else table.target
+    if runner_up in roles or ("weight" not in roles.values() and target != table.target):
+        runner_up = None
     notes = *table.notes, Message("The table looks grouped, and is read so.").offering(NOT_GROUPED)
     return replace(table, columns=columns, target=target, runner_up=runner_up, notes=notes), None
 
@@ -120,7 +125,8 @@ def _checked(column: Column) -> Floats:
 def _successes(target: Column, values: Floats, trials: Floats) -> Floats:
     """A proportion that is a whole count but for its rounding is taken as that count."""
     known = values[~np.isnan(values)]
-    if (known % 1).any() and known.max() <= 1:
+    if _is_percentage(target) or ((known % 1).any() and known.max() <= 1):
+        values = _shares(target)
         exact = values * trials
         is_rounded = np.abs(exact - exact.round()) <= np.minimum(_MOST_ROUNDING * trials, 0.25)
         return np.asarray(exact.round() if is_rounded[~np.isnan(exact)].all() else exact)
@@ -135,6 +141,15 @@ def _successes(target: Column, values: Floats, trials: Floats) -> Floats:
     return values
 
 
+def _is_percentage(column: Column) -> bool:
+    named = "%" in column.name or {"percent", "percentage", "pct"} & {*words_of(column.name)}
+    return bool(named and 1 < np.nanmax(column.values, initial=0) <= 100)
+
+
+def _shares(column: Column) -> Floats:
+    return column.values / 100 if _is_percentage(column) else column.values
+
+
 def _aside(column: Column, roles: Roles) -> tuple[Message, ...]:
     note = Message("“{column}” is ignored: it follows from the counts.", column=column.name)
     return (note,) if roles[column.name] == "ignored" else ()
@@ -144,7 +159,8 @@ def _holds_counts(column: Column) -> bool:
     known = column.values[~np.isnan(column.values)]
     is_id = column.role == "ignored" and len(np.unique(known)) > 1
     whole = column.levels is None and len(known) > 0 and not (known % 1).any()
-    return bool(whole and not is_id and known.min() >= 0 and known.max() > 1)
+    is_other = is_id or _is_percentage(column)
+    return bool(whole and not is_other and known.min() >= 0 and known.max() > 1)
 
 
 def _is_named(column: Column, names: set[str]) -> bool:
@@ -181,16 +197,18 @@ def _has_classes(columns: list[Column]) -> bool:
     return any(len(c.labels) < len(c.values) for c in labelled) and not _is_crossed(columns)
 
 
-def _frequencies(table: Table, counts: list[Column]) -> tuple[str, Roles] | None:
+def _frequencies(
+    table: Table, counts: list[Column], targets: list[Column]
+) -> tuple[str, Roles] | None:
+    def promise(column: Column) -> tuple[bool, ...]:
+        is_yes_or_no = {*map(truth, column.labels)} == {False, True}
+        return column in targets, has_target_name(column), is_yes_or_no, len(column.labels) == 2
+
     for column in counts:
         others = _others(table, column)
         classes = [each for each in others if could_be_classes(each)]
         if _is_named(column, _FREQUENCIES) and len(others) > 1 and classes and _is_crossed(others):
-            two = [each for each in classes if len(each.labels) == 2] or classes
-            named = [each for each in two if has_target_name(each)]
-            return table.target if table.target in (c.name for c in classes) else (named or two)[
-                -1
-            ].name, {column.name: "weight"}
+            return max(reversed(classes), key=promise).name, {column.name: "weight"}
     return None
 
 
@@ -212,6 +230,8 @@ def _opposites(
 
 def _are_opposite(yes: str, no: str) -> bool:
     """Each name must say so: “no” beside “age” is only a number."""
+    if any(one in yes.casefold() and other in no.casefold() for one, other in _OPPOSITES):
+        return True
     shares_a_word = words_of(yes)[-1:] == words_of(no)[-1:] or yes.casefold() in no.casefold()
     both_lean = (
         affirmative(yes, "?") == yes and affirmative(no, "?") == "?" and no.casefold() != "n"
@@ -259,6 +279,8 @@ def _is_part_of(column: Column, total: Column) -> bool:
         or values.min() < 0
     ):
         return False
+    if _is_percentage(column):
+        return True
     if (values % 1).any():
         exact = column.values * total.values
         return bool(
@@ -283,7 +305,7 @@ def _is_design(table: Table, column: Column) -> bool:
 def _derived(table: Table, successes: Column, totals: Floats, *kept: Column) -> Roles:
     """A total, a remainder or a percentage beside the counts would give the answer away."""
     with np.errstate(all="ignore"):
-        counts = successes.values * (totals if np.nanmax(successes.values) <= 1 else 1)
+        counts = _shares(successes) * (totals if np.nanmax(_shares(successes)) <= 1 else 1)
         shares = np.array([counts, totals - counts]) / totals
     exact, rounded = [totals, counts, totals - counts], [*shares, *(100 * shares)]
     return {
@@ -325,6 +347,8 @@ def _doubt(table: Table, counts: list[Column], targets: list[Column]) -> Message
             and len(table) <= 100
         ):
             suspects = counts[-2:]
+    if not suspects and len(table) <= 100 and not has_target_name(table.columns[-1]):
+        suspects = _count_and_total(table, targets)
     if not suspects or len(table) < 5:
         return None
     return Message(
@@ -333,6 +357,15 @@ def _doubt(table: Table, counts: list[Column], targets: list[Column]) -> Message
         "trials (--trials) or failures (--failures), with the successes as the target (--target).",
         names=listed(f"“{column.name}”" for column in suspects),
     )
+
+
+def _count_and_total(table: Table, targets: list[Column]) -> list[Column]:
+    """A column that is named as a count of events, and the next one if it is never smaller."""
+    for part, total in pairwise(table.columns):
+        is_count = part in targets and _is_named(part, _COUNTED) and _holds_counts(part)
+        if is_count and _holds_counts(total) and _is_part_of(part, total):
+            return [part, total]
+    return []
 
 
 def _is_full_cross(columns: list[Column]) -> bool:

@@ -20,6 +20,7 @@ class Frame(NamedTuple):
 
 
 Frames = dict[str, Frame]
+_NO_ANSWER = re.compile(r"(?i)missing|refus|know|no answer|not app|\b(?:dk|n/?a|iap)\b")
 
 
 def frames(kind: str, data: bytes) -> Frames:
@@ -51,9 +52,10 @@ def _labelled(read: Callable[..., Any], data: bytes) -> Frames:
     cells = []
     for name, values in columns.items():
         labels = about.variable_value_labels.get(name, {})
-        cells.append(
-            _column(np.array([labels.get(value, value) for value in values], dtype=object))
-        )
+        # A scale with only its ends labelled, or an age with "89 or older", is still a number.
+        if any(isinstance(each, int | float) and each not in labels for each in values):
+            labels = {code: None for code, text in labels.items() if _NO_ANSWER.search(text)}
+        cells.append(_column(np.array([labels.get(each, each) for each in values], dtype=object)))
     return {"": Frame(list(columns), cells)}
 
 

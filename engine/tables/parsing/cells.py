@@ -29,7 +29,8 @@ _NUMBER = {
 }
 _UNIT = re.compile(r"(\S*\d) ?([^\W\d_]{1,12}(?:/[^\W\d_]{1,4})?|°[CF]?|℃)")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?(?:z|utc|gmt)?(?:[-+]\d\d?(?::?\d\d)?)?"
+_ZONE = r"(?:z|utc|[a-z]{2,3}t)?(?:[-+]\d\d?(?::?\d\d)?)?"
+_TIME = rf"\d{{1,2}}:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:[ap]m)? ?{_ZONE}"
 _DAY = (
     r"(?:\d{4}|\d\d?)([-/.])\d\d?\1(?:\d{4}|\d\d?)|\d{4}-\d\d|\d{4}年\d\d?月(?:\d\d?日)?"
     rf"|\d\d?[-. ]+{_MONTH}(?:[-, ]+\d{{2,4}})?|{_MONTH}[- ](?:\d\d?,? )?\d{{2,4}}"

@@ -110,8 +110,9 @@ class _Edges:
     def is_sum(self, row: int, above: Indices) -> bool:
         """A total without a label: each of its numbers is the sum of those above."""
         summed = [column.numbers for column in self.columns if np.isfinite(column.numbers[row])]
+        is_margin = self.columns[0].word(row).casefold() == "all"  # as pandas names it
         return (
-            len(above) >= 8
+            (is_margin or len(above) >= 8)
             and any(numbers[row] > 1 for numbers in summed)
             and all(_is_sum(numbers[row], numbers[above]) for numbers in summed)
         )

@@ -129,7 +129,8 @@ def _is_named_id(column: Column, header: str, has_header: bool) -> bool:
         named = words[0] == "unnamed" or words[-1] in _COUNTERS - {"index"} or words == ["index"]
         # In a short table, “no” or “number” may hold counts, which do not run 1, 2, 3.
         is_short = len(column.values) <= 50 and words[-1] in ("no", "num", "number", "case", "obs")
-        named = named and not (is_short and (np.diff(np.sort(column.values)) > 1).sum() > 2)
+        jumps = np.diff(np.sort(column.values[:50])) > 1
+        named = named and not (is_short and (jumps.sum() > 2 or jumps.all()))
     return named and len(column.values) > 2 and _is_whole(column.values) and _is_unique(column)
 
 

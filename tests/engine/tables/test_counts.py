@@ -45,6 +45,10 @@ NAMED = [
     text("dose,No,Yes,Total", DOSE, N - YES, YES, N),
     text("dose,notUsing,using", DOSE, N - YES, YES),
     text("dose,ncases,ncontrols", DOSE, YES, N - YES),
+    text("dose,numdead,numalive", DOSE, YES, N - YES),
+    text("dose,Admitted,Rejected", DOSE, YES, N - YES),
+    text("dose,n,percent dead", DOSE, N, (100 * YES / N).round(1)),
+    text("dose,bought,patients", *LONG),
     text("dose,bought,Freq", *LONG),
     text("count,dose,bought", LONG[2], *LONG[:2]),
 ]
@@ -68,8 +72,8 @@ def test_names_that_say_what_is_counted_are_believed(written):
     [
         (text("dose,a,b", DOSE, N, YES), {"roles": {"a": "trials"}}),
         (text("", DOSE, YES, N), {"roles": {"3": "trials"}, "target": "2"}),
-        (text("dose,dead,alive", DOSE, YES, N - YES), {"roles": {"alive": "failures"}}),
-        (text("dose,bought,people", *LONG), {"roles": {"People": "weight"}}),
+        (text("dose,left,stayed", DOSE, YES, N - YES), {"roles": {"stayed": "failures"}}),
+        (text("dose,bought,shoppers", *LONG), {"roles": {"Shoppers": "weight"}}),
     ],
 )
 def test_otherwise_the_user_is_asked(written, chosen):
@@ -77,6 +81,22 @@ def test_otherwise_the_user_is_asked(written, chosen):
         typed(written)
     assert_as_glm(read(written, **chosen))
     assert read(written, counts=False).weights is None
+
+
+def test_a_count_of_events_beside_a_total_that_is_not_named_as_one_is_asked_about():
+    with pytest.raises(InputError, match="looks grouped"):
+        typed(text("temp,failures,rings", range(53, 80, 3), [2, 1, 1, 0, 1, 0, 0, 2, 0], [6] * 9))
+
+
+def test_the_outcome_of_a_frequency_table_is_its_yes_or_no():
+    table = typed("group,MI,count\nplacebo,yes,189\nplacebo,no,10845\npill,yes,104\npill,no,10933")
+    assert table.target == "MI"
+
+
+def test_a_margin_named_all_is_no_group():
+    rows = text("dose,yes,no", DOSE, YES, N - YES)
+    assert_as_glm(typed(f"{rows}\nAll,{YES.sum()},{(N - YES).sum()}"))
+    assert len(typed("snore,yes,no\nnever,24,135\nsome,35,60\noften,21,19\nAll,80,214")) == 6
 
 
 def test_a_factor_of_the_design_is_not_taken_for_the_classes():

@@ -60,12 +60,12 @@ def test_blanks_become_the_other_class_in_one_click(opened):
 
 
 def test_an_unclear_grouped_table_is_settled_in_the_preview(user, tmp_path):
-    (tmp_path / "t.csv").write_text(text("dose,dead,alive", DOSE, YES, N - YES))
+    (tmp_path / "t.csv").write_text(text("dose,left,stayed", DOSE, YES, N - YES))
     user.open(tmp_path / "t.csv")
     assert "looks grouped" in user.notice
     user.click("Check how it was read…")
     assert not user.button("Use this reading").isEnabled()
-    user.choose(user.find("Role of alive"), "failures")
+    user.choose(user.find("Role of stayed"), "failures")
     user.click("Use this reading")
     assert best(user) == pytest.approx(GLM.params) and f"Observations: {N.sum()}" in user.rows_note
     user.click("Check how it was read…")
