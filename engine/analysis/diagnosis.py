@@ -15,7 +15,7 @@ from logitscope.engine.base.formatting import number, percent, short
 from logitscope.engine.base.jobs import finish
 from logitscope.engine.base.messages import InputError, Message, listed
 from logitscope.engine.model.logistic import scores
-from logitscope.engine.runs.problem import Problem, build_problem
+from logitscope.engine.runs.problem import MOST_FOR_NEWTON, Problem, build_problem
 from logitscope.engine.runs.run import FAR, Run
 from logitscope.engine.runs.snapshot import take_snapshot
 from logitscope.engine.runs.trajectory import NEAR
@@ -358,6 +358,17 @@ def _curve_helps(problem: Problem) -> bool:
 def _no_optimum(run: Run) -> Iterator[Finding]:
     spec = run.spec
     if run.problem.optimum or not run.problem.searched:
+        return
+    if run.problem.is_too_wide:
+        yield Finding(
+            "too_wide",
+            Message("The optimum is not known."),
+            Message(
+                "With over {limit:,} parameters it is not searched for, so no run can be said to "
+                "converge.",
+                limit=MOST_FOR_NEWTON,
+            ),
+        )
         return
     remedy = _add_penalty(run)
     if not run.problem.is_linear and not (spec.centre and spec.intercept):

@@ -89,3 +89,15 @@ def sweep(scores: Floats, actual: Indices, weights: Weights = None) -> Sweep | N
         recall=np.append(0.0, hits / hits[-1]),
         precision=np.append(1.0, hits / flagged),
     )
+
+
+def calibration(
+    h: Floats, actual: Indices, weights: Weights = None
+) -> tuple[Floats, Floats, Floats]:
+    """For each tenth of h that has rows: their mean h, their share of y = 1, and their count."""
+    weights = np.ones(len(h)) if weights is None else weights
+    bins = np.minimum(10 * h, 9).astype(np.intp)
+    counts = np.bincount(bins, weights).astype(float)
+    used = counts > 0
+    means, shares = (np.bincount(bins, weights * each)[used] / counts[used] for each in (h, actual))
+    return means, shares, counts[used]

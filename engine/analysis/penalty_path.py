@@ -17,7 +17,6 @@ class PenaltyPath:
     strengths: Floats
     thetas: Floats
     log_likelihoods: Floats
-    test_log_likelihoods: Floats
 
 
 def penalty_path(problem: Problem, penalty: str) -> Job[PenaltyPath]:
@@ -33,5 +32,4 @@ def penalty_path(problem: Problem, penalty: str) -> Job[PenaltyPath]:
             break
         thetas.append(optimum.theta)
     stack = np.array(thetas)[1:]
-    tested = problem.test_objective.fit(stack)
-    return PenaltyPath(STRENGTHS[: len(stack)], stack, problem.objective.fit(stack), tested)
+    return PenaltyPath(STRENGTHS[: len(stack)], stack, problem.objective.fit(stack))

@@ -84,13 +84,50 @@ class CurvePlane(FeaturePlane):
 
 
 class ScorePlane(FeaturePlane):
+    """Scores as the axes. It is the points that move, and the boundary is exact."""
+
+    moves = True
+
+    def new_places(self, problem: Problem, theta: Floats, values: Floats) -> Floats:
+        z = scores(theta, problem.design(values))
+        return self._project(z, z.argmax(axis=0))
+
+    def places(self, problem: Problem, z: Floats, rows: Indices) -> Floats:
+        return self._project(z[:, rows], self.data.rows.labels[rows])
+
+    def _project(self, z: Floats, labels: Indices) -> Floats:
+        raise NotImplementedError
+
+
+class ThreeScoresPlane(ScorePlane):
+    """Only the differences between three scores decide, and they make a plane."""
+
+    # Each class's score grows in a direction of its own: up, down left, down right.
+    WAYS = np.array([(0, 1), (-(0.75**0.5), -0.5), (0.75**0.5, -0.5)])
+
+    def _project(self, z: Floats, labels: Indices) -> Floats:
+        return np.asarray(z.T @ self.WAYS * 2 / 3)
+
+    def scores_at(self, places: Floats) -> ScoreFunction:
+        return lambda problem, theta: self.WAYS @ places.T
+
+
+class RivalPlane(ScorePlane):
+    """A row's own score against its best rival's. Above the diagonal, it is right."""
+
+    def _project(self, z: Floats, labels: Indices) -> Floats:
+        is_own = np.equal.outer(np.arange(len(z)), labels)
+        return np.column_stack([np.where(is_own, -np.inf, z).max(axis=0), (z * is_own).sum(axis=0)])
+
+
+class OneScorePlane(ScorePlane):
     """The score z across, so the boundary is exact for any number of features.
 
     Up is the direction in which the data varies most once the best fit's score is taken out.
     It does not depend on the current θ, so points only ever slide sideways.
     """
 
-    moves = upright = True
+    upright = True
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem.data)
@@ -131,7 +168,9 @@ def plane_for(problem: Problem, chosen: tuple[int, int] | None = None) -> Plane:
     if many > 2 and chosen and max(chosen) < many and chosen[0] != chosen[1]:
         return FeaturePlane(problem.data, *chosen)
     if many > 2 and problem.binary:
-        return ScorePlane(problem)
+        return OneScorePlane(problem)
+    if many > 2:
+        return (ThreeScoresPlane if problem.model.classes == 3 else RivalPlane)(problem.data)
     return FeaturePlane(problem.data, *problem.data.first_axes)
 
 

@@ -32,6 +32,7 @@ def race(name: str, problem: Problem, spec: Spec) -> Job[list[Spec]]:
         gradient="mean",
         order="shuffle",
         knobs=(),
+        name="",
     )
     if name == "losses":
         plain = plain.but(stop="steps", limit=300)
@@ -117,12 +118,25 @@ def differences(runs: list[Run]) -> list[dict[str, Any]]:
     # A safe α follows from the rest, and a run's length shows in the plots.
     minor = {"stop", "limit"} | ({"rate"} if all(r.spec.rate is None for r in runs) else set())
     names = [name for name in names if name not in minor] or names
+    if "features" in names:  # only those that some other run lacks
+        shared = set.intersection(*({*each["features"]} for each in settings))
+        for each in settings:
+            each["features"] = tuple(name for name in each["features"] if name not in shared)
+        names = [name for name in names if name != "categorical"]
+
+    # The fewest that tell the runs apart as well as all do.
+    def told_apart(some: list[str]) -> int:
+        return len({tuple(each.get(name) for name in some) for each in settings})
+
+    while len(names) > 2 and told_apart(names[:-1]) == told_apart(names):
+        names.pop()
     return [{name: each[name] for name in names if name in each} for each in settings]
 
 
 def _in_force(run: Run) -> dict[str, Any]:
     spec, rows = run.spec, run.optimizer.rows
     idle = {
+        "name": True,
         "strength": spec.penalty == "none",
         "multiclass": run.problem.binary or run.problem.is_rival,
         "lift": spec.degree > 1 or not run.problem.data.is_plane,
@@ -134,6 +148,10 @@ def _in_force(run: Run) -> dict[str, Any]:
         "knobs": not run.hyperparameters,
     }
     settings = spec.settings(name for name in spec.part(Spec) if name not in spec.part(DataSpec))
+    settings["features"] = tuple(spec.title(each.name) for each in run.problem.data.features)
+    settings["categorical"] = tuple(
+        spec.title(name) for name in spec.categorical if name in run.problem.data.places
+    )
     settings["rate"] = run.schedule.rate
     settings["knobs"] = tuple(
         (each.symbol, run.hyperparameters[name])

@@ -12,9 +12,9 @@ def separating_columns(problem: Problem) -> list[str]:
     """Those with a threshold that a class never crosses, or a category that lacks a class."""
     data = problem.data
     values, labels = data.rows.values[data.train], data.rows.labels[data.train]
-    names, at = [], 0
+    names = []
     for feature in data.features:
-        x, at = values[:, at : at + len(feature.terms)], at + len(feature.terms)
+        x = values[:, data.places[feature.name]]
         if feature.levels is not None:
             x = np.column_stack([x, 1 - x.sum(axis=1)])  # the reference level
         for own in (labels == label for label in np.unique(labels)):

@@ -40,8 +40,11 @@ def _plain(text: str) -> str:
 
 
 def parse(text: str) -> float:
-    """Reads what this module prints, and a decimal comma."""
-    return float(_plain(text).replace(",", "."))
+    """Reads what this module prints, a decimal comma, and a fraction such as 1/118."""
+    above, slash, below = _plain(text).replace(",", ".").partition("/")
+    if slash and not float(below):
+        raise ValueError(text)
+    return float(above) / float(below) if slash else float(above)
 
 
 def parse_whole(text: str) -> int:

@@ -84,9 +84,15 @@ def build_dataset(source: Source, spec: DataSpec) -> Dataset:
         _check_classes(target, members, labels[train], labels[chosen])
 
     as_categories = {table.column(name).name for name in spec.categorical}
+    references = dict(spec.references)
     features = tuple(
         Feature.learn(
-            c, train, c.levels is not None or c.name in as_categories, spec.missing, weights
+            c,
+            train,
+            c.levels is not None or c.name in as_categories,
+            spec.missing,
+            weights,
+            references.get(c.name),
         )
         for c in columns
     )

@@ -7,7 +7,7 @@ from logitscope.engine.base.messages import Message, Remedy, for_shell
 from logitscope.engine.dataset.classes import find_label, misspellings
 from logitscope.engine.dataset.spec import PRESETS, Spec
 from logitscope.engine.tables.parsing.meanings import affirmative, truth
-from logitscope.engine.tables.sources.bundled import BUNDLED
+from logitscope.engine.tables.sources.bundled import BUNDLED, bundled_table
 from logitscope.engine.tables.table import Table, label_key
 
 _GUESSED = "target", "positive", "negative", "features", "categorical", "drop_repeats"
@@ -84,6 +84,8 @@ def class_notes(table: Table, spec: Spec) -> list[Message]:
 def bundled_spec(key: str) -> Spec:
     """Two classes and two features that make a good first picture."""
     chosen = BUNDLED[key]
+    if chosen.features is None:  # with so many the classes separate, unless θ pays a penalty
+        return default_spec(bundled_table(key)).but(penalty="l2", stop="steps", limit=300)
     return Spec(
         target=chosen.target,
         positive=chosen.positive,
@@ -102,6 +104,8 @@ def retargeted(table: Table, spec: Spec, target: str) -> dict[str, Any]:
     features = tuple(name for name in spec.features if name != fresh.target)
     spare = (name for name in fresh.features if name not in (*features, spec.target))
     features += tuple(islice(spare, len(spec.features) - len(features)))
+    if {*spec.features} == {*default_spec(table, spec.target).features}:
+        features = fresh.features  # every column was in the model, and still is
     changes = {"target": fresh.target, "positive": fresh.positive, "negative": fresh.negative}
     return changes | {
         "features": features or fresh.features,

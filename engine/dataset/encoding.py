@@ -7,6 +7,7 @@ import numpy as np
 
 from logitscope.engine.base.arrays import Flags, Floats, Indices, Weights, weights_of
 from logitscope.engine.base.messages import InputError, Message, listed
+from logitscope.engine.dataset.classes import find_label
 from logitscope.engine.model.design import MAX_TERMS, check_size
 from logitscope.engine.tables.table import Column, Table, label_finder, label_key
 
@@ -50,8 +51,13 @@ class Feature:
         categorical: bool,
         missing: Literal["drop", "mean", "zero"],
         weights: Weights = None,
+        reference: str | None = None,
     ) -> "Feature":
-        feature = cls(column.name, labels_in(column, rows) if categorical else None)
+        levels = labels_in(column, rows) if categorical else None
+        if levels and reference is not None:
+            first = find_label(column, reference)
+            levels = tuple(sorted(levels, key=lambda level: level != first))
+        feature = cls(column.name, levels)
         if len(feature.terms) > MAX_TERMS:
             raise InputError(
                 "“{name}” has {count:,} categories; the limit is {limit:,} terms.",

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -73,6 +74,14 @@ class Dataset:
     @cached_property
     def numeric(self) -> list[bool]:
         return [feature.levels is None for feature in self.features for _ in feature.terms]
+
+    @cached_property
+    def places(self) -> dict[str, range]:
+        """Each feature's columns in `rows.values`, by its name in the table."""
+        ends = [0, *accumulate(len(feature.terms) for feature in self.features)]
+        return {
+            each.name: range(*own) for each, own in zip(self.features, pairwise(ends), strict=True)
+        }
 
     @property
     def is_plane(self) -> bool:

@@ -11,6 +11,7 @@ from logitscope.engine.tables.table import Table
 
 MAX_DEGREE = 6
 MAX_LIMIT = 1_000_000_000
+FEATURE_SETTINGS = "features", "categorical", "references", "drop_repeats"
 
 Seed = Annotated[int, Meta(ge=0, lt=2**31)]
 Finite = Annotated[float, Meta(ge=-1e100, le=1e100)]
@@ -55,6 +56,7 @@ class DataSpec(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     test_share: Annotated[float, Meta(ge=0, le=0.9)] = 0.0
     split_seed: Seed = 0
     edits: tuple[Edit, ...] = ()
+    references: Pairs = ()  # a category, and its level that gets no term
     drop_repeats: bool = False  # a term that exactly repeats earlier ones is left out
     column_names: Pairs = ()  # a name in the table, and the name to show
     class_names: Pairs = ()
@@ -85,6 +87,7 @@ class ProblemSpec(DataSpec, frozen=True, kw_only=True, forbid_unknown_fields=Tru
     intercept: bool = True
     degree: Annotated[int, Meta(ge=1, le=MAX_DEGREE)] = 1
     lift: Literal["none", "squares", "product"] = "none"  # one more term, for two features
+    interactions: Pairs = ()  # features whose terms are multiplied
     centre: bool = True  # far-off features, before their products
     loss: Literal["logistic", "squared", "hinge", "perceptron"] = "logistic"
     balance: bool = False  # every class counts as much as any other
@@ -96,6 +99,7 @@ class ProblemSpec(DataSpec, frozen=True, kw_only=True, forbid_unknown_fields=Tru
 class Spec(ProblemSpec, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """The problem, and how it is trained."""
 
+    name: Annotated[str, Meta(max_length=60)] = ""  # of the run; without one, its settings serve
     optimizer: str = "batch"
     knobs: tuple[tuple[str, Annotated[float, Meta(ge=0, lt=1)]], ...] = ()  # hyperparameters
     rate: Annotated[float, Meta(gt=0, le=1e100)] | None = None  # α; None: safe for this data
@@ -111,6 +115,10 @@ class Spec(ProblemSpec, frozen=True, kw_only=True, forbid_unknown_fields=True):
 
     def on_data_of(self, other: DataSpec) -> "Spec":
         return self.but(**other.part(DataSpec))
+
+    def on_rows_of(self, other: DataSpec) -> "Spec":
+        """With its own features."""
+        return self.but(**other.part(DataSpec) | self.settings(FEATURE_SETTINGS))
 
 
 _PLAIN = {

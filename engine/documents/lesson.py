@@ -37,13 +37,15 @@ class Setup(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
         if self.preset is not None and self.preset not in PRESETS:
             raise InputError("There is no preset “{name}”.", name=self.preset)
         spec = scene.spec.but(**PRESETS.get(self.preset or "", {}) | _with_none(self.settings))
-        pins = scene.pins
+        # Kept runs follow a change of features, unless `compare` gives them their own.
+        follow = spec.features != scene.spec.features or spec.target != scene.spec.target
+        pins = tuple(pin.on_data_of(spec) if follow else pin for pin in scene.pins)
         if self.compare is not None:
             pins = tuple(spec.but(**_with_none(each)) for each in self.compare)
         return Scene(
             scene.source,
             spec,
-            tuple(pin.on_data_of(spec) for pin in pins),
+            tuple(pin.on_rows_of(spec) for pin in pins),
             _END if self.step == "end" else scene.step if self.step is None else self.step,
             scene.view.but(**self.view),
         )

@@ -20,7 +20,8 @@ class Scene(Struct, frozen=True):
     @property
     def columns_in_use(self) -> set[str]:
         spec, table = self.spec, self.source.table
-        return {table.column(name).name for name in (spec.target, *spec.features)}
+        features = (name for each in (spec, *self.pins) for name in each.features)
+        return {table.column(name).name for name in (spec.target, *features)}
 
 
 def blank_scene() -> Scene:

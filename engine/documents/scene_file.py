@@ -95,7 +95,7 @@ def open_scene(path: Path) -> Scene:
         raise InputError(
             "“{name}” is damaged, or is not a scene: {reason}.", name=path.name, reason=error
         ) from error
-    pins = tuple(pin.on_data_of(saved.spec) for pin in saved.pins)
+    pins = tuple(pin.on_rows_of(saved.spec) for pin in saved.pins)
     return Scene(source, saved.spec, pins, saved.step, saved.view)
 
 
@@ -106,7 +106,9 @@ def _upgrade_from_format_1(saved: _SavedScene) -> None:
         s.but(centre=s.degree == 1, negative=None if s.positive is None else s.negative)
         for s in (saved.spec, *saved.pins)
     )
-    saved.pins = tuple(pins)
+    saved.pins = tuple(
+        pin.on_data_of(saved.spec) for pin in pins
+    )  # they had no features of their own
     if saved.test:
         saved.test.has_header = True  # its columns were matched, and so named, on saving
     if not saved.table.has_header:  # it kept no positions, but "Column 3" tells its own

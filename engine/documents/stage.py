@@ -19,7 +19,7 @@ Overlay = Literal["best", "normal", "contours", "pulls", "least-squares", "fan"]
 ViewName = Literal[
     "data", "surface", "lift", "sigmoid", "coefficients", "likelihood", "thetas", "path",
     "predictions", "landscape", "hill", "evaluation", "repeats", "product", "gradient", "neuron",
-    "odds", "losses",
+    "odds", "losses", "images", "effect", "ratios", "why", "models",
 ]  # fmt: skip
 Control = Literal[
     "data", "recipe", "target", "positive", "negative", "multiclass", "rows", "missing", "test",
@@ -86,6 +86,13 @@ class Stage(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     costs: bool = False  # the sigmoid view shows each point's cost
     parameters: tuple[Index, Index] | None = None  # the landscape's axes
     log_odds: Annotated[float, Meta(ge=-1e6, le=1e6)] = 1.0  # on the rulers, with no row selected
+    effect: str | None = None  # the feature across the effect view
+    effect_by: str | None = None  # the category with a curve for each level; "" for none
+    held: dict[str, Finite] = {}  # the other features there; a category by its level's number
+    logit: bool = False  # the effect is shown in log-odds
+    unit: Literal["round", "one", "sd"] = "round"  # that an odds ratio is for
+    curve: Literal["precision", "calibration"] = "precision"  # beside the ROC curve
+    summed: bool = False  # λ is shown as it stands beside a summed loss
     gap: bool = False  # the curve shows the gap to the optimum, on a log scale
     log_steps: bool | None = None  # None: for a long run to convergence
     align: Literal["epochs", "steps"] = "epochs"

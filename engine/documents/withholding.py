@@ -52,9 +52,8 @@ def shareable(scene: Scene, extras: Extras) -> Scene:
         Edit(edit.row, deleted=True) if hidden[edit.row] else _only_cells_of(edit, names)
         for edit in spec.edits
     ]
-    spec = spec.but(
+    spec = _with_only(spec, names).but(
         edits=edits,
-        categorical=[c for c in spec.categorical if c.casefold() in names],
         column_names=[pair for pair in spec.column_names if pair[0].casefold() in names],
         class_names=[pair for pair in spec.class_names if pair[0] in kept_labels],
     )
@@ -67,13 +66,30 @@ def shareable(scene: Scene, extras: Extras) -> Scene:
     source = table if extras.deleted_rows else shown
     in_use = {spec.target: kept_labels}
     cut = _cut_down(source, names, hidden[: len(table)], in_use)
-    pins = tuple(pin.on_data_of(spec) for pin in scene.pins)
+    pins = tuple(_with_only(_by_name(pin, table), names).on_rows_of(spec) for pin in scene.pins)
     stage = scene.view.but(tool="look") if scene.view.tool == "delete" else scene.view
     gone = np.flatnonzero(hidden) + 1  # a label may say who a row is
     stage = stage.but(pointers=[each for each in stage.pointers if each.row not in gone.tolist()])
+    stage = stage.but(
+        held={name: value for name, value in stage.held.items() if name.casefold() in names},
+        **{
+            key: None
+            for key in ("effect", "effect_by")
+            if (getattr(stage, key) or "").casefold() not in names
+        },
+    )
     if possible_extras(scene).deleted_rows and not extras.deleted_rows:
         stage = stage.but(zoom=None)  # axes that were fitted to a deleted row give its values away
     return Scene(Source(cut, test), spec, pins, scene.step, stage)
+
+
+def _with_only(spec: Spec, names: set[str]) -> Spec:
+    """With no word of the other columns."""
+    return spec.but(
+        categorical=[name for name in spec.categorical if name.casefold() in names],
+        references=[pair for pair in spec.references if pair[0].casefold() in names],
+        interactions=[pair for pair in spec.interactions if {*map(str.casefold, pair)} <= names],
+    )
 
 
 def _labels_in_use(table: Table, spec: Spec) -> tuple[str, ...]:

@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 
 from logitscope.engine.base.arrays import Flags, Floats, Weights, weights_of
 from logitscope.engine.base.jobs import Job
-from logitscope.engine.base.messages import InputError, Message, listed
+from logitscope.engine.base.messages import Message, listed
 from logitscope.engine.dataset.building import build_dataset
 from logitscope.engine.dataset.rows import Dataset
 from logitscope.engine.dataset.spec import DataSpec, ProblemSpec, Source
@@ -17,6 +18,7 @@ from logitscope.engine.model.design import (
     Scaling,
     Term,
     centred_name,
+    check_size,
     expand,
     polynomial_terms,
     term_name,
@@ -26,7 +28,7 @@ from logitscope.engine.model.objective import Objective
 from logitscope.engine.optim.optimum import Optimum, Separation, find_optimum, is_at_rest
 from logitscope.engine.optim.refinement import refined
 
-MAX_PARAMETERS = 3000
+MOST_FOR_NEWTON = 3000  # parameters; a Hessian of more takes minutes
 
 
 @dataclass(eq=False)
@@ -67,6 +69,11 @@ class Problem:
         return not self.model.loss.is_likelihood
 
     @property
+    def is_too_wide(self) -> bool:
+        """For Newton's method, which the search for the optimum uses."""
+        return self.objective.penalised.size > MOST_FOR_NEWTON
+
+    @property
     def is_linear(self) -> bool:
         return len(self.terms[-1]) == 1
 
@@ -90,6 +97,11 @@ class Problem:
         return [*self.data.notes, *[note] * bool(centred)]
 
     @cached_property
+    def mean_row(self) -> Floats:
+        """Of X, over the training observations."""
+        return np.average(self.objective.X, axis=0, weights=self.data.weights(self.data.train))
+
+    @cached_property
     def test_objective(self) -> Objective:
         y = self.model.targets(self.data.rows.labels[self.data.test])
         weights = _weights(self.data, self.data.test, self.spec.balance)
@@ -110,7 +122,8 @@ class Problem:
     def searching(self) -> Job[Optimum | None]:
         """Look for the optimum, unless that has been done."""
         if not self.searched:
-            optimum = None if self.is_rival else (yield from find_optimum(self.objective))
+            is_sought = not self.is_rival and not self.is_too_wide
+            optimum = (yield from find_optimum(self.objective)) if is_sought else None
             if optimum and not self.is_linear:
                 optimum = yield from self._verified(optimum)
             self.optimum, self.searched = optimum, True
@@ -150,17 +163,14 @@ def build_problem(
 
     model = model_for(len(data.classes), spec.multiclass, spec.loss)
     terms = polynomial_terms(data.numeric, spec.degree, spec.intercept, len(data.rows))
-    if spec.lift != "none" and spec.degree == 1 and data.is_plane:
+    pairs = ([data.places.get(name, ()) for name in pair] for pair in spec.interactions)
+    products = {
+        tuple(sorted(term)) for pair in pairs if pair[0] != pair[1] for term in product(*pair)
+    }
+    terms = sorted([*terms, *sorted(products - {*terms})], key=len)
+    if spec.lift != "none" and len(terms[-1]) == 1 and data.is_plane:
         terms.append(LIFTS[spec.lift])
-    if (parameters := np.prod(model.shape(len(terms)))) > MAX_PARAMETERS:
-        raise InputError(
-            "{classes} classes of {terms:,} terms make {count:,} parameters; the limit is "
-            "{limit:,}.",
-            classes=model.classes,
-            terms=len(terms),
-            count=parameters,
-            limit=MAX_PARAMETERS,
-        )
+    check_size(len(data.rows), len(terms) - spec.intercept)
 
     # Online points must not move the terms, or each would rewrite the updates before it.
     settled = np.delete(np.arange(data.trained), data.online) if len(data.online) else data.train

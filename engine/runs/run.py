@@ -10,7 +10,7 @@ from logitscope.engine.base.messages import InputError
 from logitscope.engine.dataset.spec import Source, Spec
 from logitscope.engine.optim.rules import optimizer_named
 from logitscope.engine.optim.training import Step, train
-from logitscope.engine.runs.problem import Problem, build_problem
+from logitscope.engine.runs.problem import MOST_FOR_NEWTON, Problem, build_problem
 from logitscope.engine.runs.schedule import Schedule
 from logitscope.engine.runs.trajectory import HUGE, Trajectory
 
@@ -25,6 +25,12 @@ class Run(Trajectory):
             raise InputError(
                 "Newton’s method needs the curvature of the likelihood. Choose another optimizer "
                 "for this loss."
+            )
+        if self.rule.second_order and problem.is_too_wide:
+            raise InputError(
+                "Newton’s method takes up to {limit:,} parameters, and this model has {count:,}.",
+                limit=MOST_FOR_NEWTON,
+                count=objective.penalised.size,
             )
         self.hyperparameters = {
             name: chosen.get(name, each.default) for name, each in self.rule.hyperparameters.items()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import combinations, islice
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QListWidget, QListWidgetItem
@@ -21,6 +22,8 @@ from logitscope.gui.widgets.parts import (
     placed,
     reached_by_tab,
 )
+
+_MOST_ITEMS = 300
 
 
 class FeaturesForm(Form):
@@ -71,7 +74,11 @@ class FeaturesForm(Form):
             "lift",
             tr("Lift"),
             tr("One more term, made of the two features. The view “Flat cut” shows what it does."),
-            when=lambda: session.spec.degree == 1 and session.problem.data.is_plane,
+            when=lambda: (
+                session.spec.degree == 1
+                and session.problem.data.is_plane
+                and not session.spec.interactions
+            ),
         )
         intercept = reached_by_tab(QCheckBox(tr("Intercept θ₀")))
         intercept.clicked.connect(lambda on: session.documents.change(intercept=on))
@@ -101,6 +108,27 @@ class FeaturesForm(Form):
         )
         every = button(tr("All"), tr("Use every usable column."), self._use_all, "link")
         self.add("features", "", "", every, two, categories)
+        interactions = menu_button(
+            tr("Interactions"),
+            tr("Let one feature’s effect depend on another."),
+            self._interactions,
+        )
+        references = menu_button(
+            tr("Reference"),
+            tr("The level that the others of its category are compared with."),
+            self._references,
+        )
+        self.add(
+            "features",
+            "",
+            "",
+            interactions,
+            references,
+            sync=lambda: references.setVisible(not all(self.session.problem.data.numeric)),
+            when=lambda: (
+                len(self.session.spec.features) > 1 or not all(self.session.problem.data.numeric)
+            ),
+        )
 
     def _columns(self) -> list[Column]:
         table = self.session.documents.current.source.table
@@ -184,3 +212,23 @@ class FeaturesForm(Form):
                     partial(self.session.documents.change, categorical=toggled),
                     column.name in spec.categorical,
                 )
+
+    def _interactions(self) -> Iterator[Item]:
+        spec = self.session.spec
+        chosen = {frozenset(pair) for pair in spec.interactions}
+        for pair in islice(combinations(spec.features, 2), _MOST_ITEMS):
+            toggled = sorted(sorted(each) for each in chosen ^ {frozenset(pair)})
+            change = partial(self.session.documents.change, interactions=toggled)
+            yield Item(" × ".join(map(spec.title, pair)), change, frozenset(pair) in chosen)
+
+    def _references(self) -> Iterator[Item]:
+        spec, features = self.session.spec, self.session.problem.data.features
+        levels = ((each, level) for each in features for level in sorted(each.levels or ()))
+        for feature, level in islice(levels, _MOST_ITEMS):
+            chosen = [*(dict(spec.references) | {feature.name: level}).items()]
+            change = partial(self.session.documents.change, references=chosen)
+            yield Item(
+                f"{spec.title(feature.name)} = {level}",
+                change,
+                (level,) == (feature.levels or ())[:1],
+            )

@@ -37,17 +37,20 @@ class LogSlider:
         tip: str,
         decades: tuple[int, int],
         value: Callable[[], float],
+        factor: Callable[[], float] = lambda: 1.0,  # from the setting to the number that shows
     ) -> None:
         self.session, self.name, self.title, self.tip = session, name, title, tip
-        self._value, (self._low, high) = value, decades
-        entry = number_entry(session, lambda typed: session.documents.change(**{name: typed}))
+        self._value, self._factor, (self._low, high) = value, factor, decades
+        entry = number_entry(
+            session, lambda typed: session.documents.change(**{name: typed / factor()})
+        )
         self.entry = explained(entry, tip, title)
         self.slider = explained(Slider((high - self._low) * _PER_DECADE, self._move), tip, title)
         self.slider.setSingleStep(2)
 
     def sync(self) -> None:
         px, value = self.session.theme.px, self._value()
-        self.entry.show_text(text := short(value, 9))
+        self.entry.show_text(text := short(value * self._factor(), 9))
         # A number that is cut off reads as another number.
         width = self.entry.fontMetrics().horizontalAdvance(text) + px(26)
         self.entry.setFixedWidth(max(width, px(66)))

@@ -75,8 +75,19 @@ class OptimizerForm(Form):
             tr("The price. The intercept never pays it. scikit-learn’s C is 1 / (mλ)."),
             (-5, 1),
             lambda: session.spec.strength,
+            lambda: session.problem.objective.observations if session.stage.summed else 1.0,
         )
         self.log_slider(strength, when=lambda: session.spec.penalty != "none")
+        summed = reached_by_tab(QCheckBox(tr("λ for the summed loss")))
+        summed.clicked.connect(lambda on: session.display.change(summed=on))
+        self.add(
+            "strength",
+            "",
+            tr("As in Andrew Ng’s course: m times the λ for the mean. The penalty is the same."),
+            summed,
+            sync=lambda: summed.setChecked(session.stage.summed),
+            when=lambda: session.spec.penalty != "none" and session.display.controls is None,
+        )
         self.whole_number(
             "seed",
             tr("Seed"),

@@ -126,7 +126,7 @@ class Figures(QWidget):
                 baseline=percent(baseline),
             )
 
-        best = number(sign * problem.optimum.value) if problem.optimum else tr("not found")
+        best = number(sign * problem.optimum.value) if problem.optimum else tr("not known")
         best = tr("{value}, never reached", value=best) if problem.separation else best
         facts = [(tr("Accuracy"), against(snapshot.accuracy, data.baselines[0]))]
         if snapshot.test_accuracy is not None:
@@ -147,10 +147,13 @@ class Figures(QWidget):
             epoch=f"{epoch:,.{0 if run.full_batch else 2}f}",
         )
         rate = float(step.rate if step.number else next(run.schedule.rates(0)))
+        summed = self.session.stage.summed
+        count = problem.objective.observations if summed else 1
         penalty = (
             tr(CHOICES["penalty"]["none"])
             if spec.penalty == "none"
-            else f"{spec.penalty.upper()}, λ = {short(spec.strength, 3)}"
+            else f"{spec.penalty.upper()}, λ = {short(spec.strength * count, 3)}"
+            + f"/{short(count, 9)}" * summed
         )
         return [
             *facts,

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtWidgets import QWidget
 
+from logitscope.engine.analysis.effects import units
 from logitscope.engine.analysis.explanation import without_rounding_error
 from logitscope.engine.base.arrays import Floats
 from logitscope.engine.base.formatting import number, parse
@@ -69,8 +70,10 @@ class Parameters(QWidget):
         session = self.session
         snapshot, problem, shown = session.snapshot, session.problem, session.selection.parameters
         clean = without_rounding_error(snapshot.theta, problem.objective)
-        # A bar is a term's effect per standard deviation, the only fair way to compare terms.
-        effects = clean * problem.objective.spreads * problem.objective.penalised
+        # A bar is a number's effect per standard deviation, or a level's against the reference.
+        effects = (
+            problem.scaling.unscale(clean) * units(problem, "sd") * problem.objective.penalised
+        )
         theta, own, effects = (
             a.ravel()[shown.start : shown.stop]
             for a in (clean, problem.scaling.unscale(clean), effects)
@@ -99,11 +102,11 @@ class Parameters(QWidget):
             TableColumn(
                 "",
                 lambda row: parameter_name(problem, int(order[row])),
-                92 if scaled else 120,
+                104 if scaled else 130,
                 left=True,
             )
         ]
-        fields += [TableColumn(tr("effect"), lambda row: "", 50, bar=bars.item)] * many
+        fields += [TableColumn(tr("effect"), lambda row: "", 48, bar=bars.item)] * many
         fields += [numbers(tr("scaled"), theta, False)] * scaled
         self.grid.fill([*fields, numbers(tr("own units"), own, True)], len(theta))
         self.grid.fit_height(5 if self.window().height() < session.theme.px(800) else 9)

@@ -37,7 +37,10 @@ class RacePanel(QWidget):
         self.grid = TableView(session.theme, tr("Runs"))
         explained(
             self.grid,
-            tr("Click a kept run to give it the controls."),
+            tr(
+                "Click a kept run’s figures to give it the controls. Double-click a name to "
+                "change it."
+            ),
         )
         self.grid.picked.connect(self._take_controls)
         self.align = Choice(lambda align: session.display.change(align=align), quiet=True)
@@ -118,7 +121,13 @@ class RacePanel(QWidget):
         self.grid.fill(
             [
                 TableColumn(
-                    "", self.names.__getitem__, _NAME_WIDTH, True, strong=True, colour=colour
+                    "",
+                    self.names.__getitem__,
+                    _NAME_WIDTH,
+                    True,
+                    strong=True,
+                    colour=colour,
+                    edit=self._rename,
                 ),
                 TableColumn(
                     "",
@@ -149,9 +158,17 @@ class RacePanel(QWidget):
             replace(document, pins=document.pins[before] + document.pins[after])
         )
 
+    def _rename(self, row: int, name: str) -> None:
+        document = self.session.documents.current
+        specs = [document.spec, *document.pins]
+        if row < len(specs):
+            specs[row] = specs[row].but(name=" ".join(name.split())[:60])
+            self.session.documents.replace(replace(document, spec=specs[0], pins=tuple(specs[1:])))
+
     def _take_controls(self, row: int) -> None:
         session, document = self.session, self.session.documents.current
-        if 0 < row <= len(document.pins) and not session.runs.pending:
+        is_name = self.grid.currentIndex().column() == 0
+        if not is_name and 0 < row <= len(document.pins) and not session.runs.pending:
             pins = (*document.pins[: row - 1], document.spec, *document.pins[row:])
             step = session.cursor.snapshots[row].step.number
             session.documents.replace(

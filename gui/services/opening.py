@@ -9,6 +9,7 @@ from uuid import uuid4
 import numpy as np
 from PySide6.QtCore import QMimeData
 
+from logitscope.engine.analysis.pixels import pixel_columns
 from logitscope.engine.base.jobs import job_of
 from logitscope.engine.base.messages import InputError, Message, Remedy
 from logitscope.engine.dataset.defaults import bundled_spec, default_spec
@@ -199,7 +200,14 @@ class Opener:
                 return self._table_read(source, layout, table)
             table = replace(table, name=document.source.table.name)
             document = document.but(**changes_for(table, document.source.table, document.spec))
-            origin = replace(document.origin, layout=layout)
+            pins = (
+                pin if all(map(table.has_column, pin.features)) else pin.on_data_of(document.spec)
+                for pin in document.pins
+            )
+            document, origin = (
+                replace(document, pins=tuple(pins)),
+                replace(document.origin, layout=layout),
+            )
             return self._go_on(
                 replace(document, source=Source(table, document.source.test), origin=origin)
             )
@@ -249,7 +257,12 @@ class Opener:
                 name: getattr(session.stage, name)
                 for name in ("descent", "speed", "main", "left", "right")
             }
-            scene = Scene(scene.source, scene.spec, view=scene.view.but(**kept))
+            stage = scene.view.but(**kept)
+            if pixel_columns(scene.source.table, scene.spec.target):
+                stage = stage.showing("images", "main").but(chosen=None)
+            elif stage.main == "images":
+                stage = stage.showing("data", "main").but(chosen=None)
+            scene = Scene(scene.source, scene.spec, view=stage)
         session.documents.open(scene, origin, refused)
         self._point_back_to(before)
 

@@ -12,21 +12,26 @@ from logitscope.gui.state.session import Session
 from logitscope.gui.views.coefficients import CoefficientsView
 from logitscope.gui.views.curves import LikelihoodView, ThetasView
 from logitscope.gui.views.data import DataView
+from logitscope.gui.views.effect import EffectView
 from logitscope.gui.views.evaluation import EvaluationView
 from logitscope.gui.views.gradient import GradientView
 from logitscope.gui.views.hill import HillView
+from logitscope.gui.views.images import ImagesView
 from logitscope.gui.views.landscape import LandscapeView
 from logitscope.gui.views.lift import LiftView
 from logitscope.gui.views.losses import LossesView
+from logitscope.gui.views.models import ModelsView
 from logitscope.gui.views.neuron import NeuronView
 from logitscope.gui.views.odds import OddsView
 from logitscope.gui.views.path import PathView
 from logitscope.gui.views.predictions import PredictionsView
 from logitscope.gui.views.product import ProductView
+from logitscope.gui.views.ratios import RatiosView
 from logitscope.gui.views.repeats import RepeatsView
 from logitscope.gui.views.sigmoid import SigmoidView
 from logitscope.gui.views.surface import SurfaceView
 from logitscope.gui.views.view import View
+from logitscope.gui.views.why import WhyView
 
 
 class Entry(NamedTuple):
@@ -105,6 +110,33 @@ def catalogue(context: Context) -> dict[ViewName, Entry]:
             None,
             tr("Losses"),
             tr("What a row costs, and how hard it pulls, under four losses."),
+        ),
+        "images": Entry(
+            ImagesView,
+            "main",
+            tr("Images"),
+            tr("Each class’s weights as a picture, and a pad to draw on."),
+        ),
+        "effect": Entry(
+            EffectView,
+            None,
+            tr("Effect"),
+            tr("The probability against one feature, with the others held."),
+        ),
+        "ratios": Entry(
+            RatiosView, None, tr("Coefficients"), tr("Which features matter most, as odds ratios.")
+        ),
+        "why": Entry(
+            WhyView,
+            None,
+            tr("Why this row"),
+            tr("From the average score to one row’s, a feature at a time."),
+        ),
+        "models": Entry(
+            ModelsView,
+            None,
+            tr("Compare models"),
+            tr("Deviance, AIC, tests and cross-validation, for each kept run."),
         ),
         "coefficients": Entry(
             CoefficientsView,

@@ -35,7 +35,9 @@ def keep_run(session: Session) -> None:
         )
         return
     pins = (*document.pins, document.spec)
-    session.documents.replace(replace(document, pins=pins, pinned_by_hand=True))
+    session.documents.replace(
+        replace(document, spec=document.spec.but(name=""), pins=pins, pinned_by_hand=True)
+    )
     session.display.change(side="race")
 
 

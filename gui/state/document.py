@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from uuid import uuid4
 
-from logitscope.engine.dataset.spec import DataSpec, Source, Spec
+from logitscope.engine.dataset.spec import FEATURE_SETTINGS, DataSpec, Source, Spec
 from logitscope.engine.tables.sources.generated import Recipe
 from logitscope.gui.base.language import tr
 
@@ -18,6 +18,7 @@ _MOST_CELLS = 50_000_000  # of tables that only undo keeps alive
 # Change one of these and a typed start no longer says which θ is which.
 _SHAPE = (
     "target", "positive", "negative", "features", "categorical", "degree", "lift", "intercept",
+    "interactions", "references",
 )  # fmt: skip
 
 
@@ -61,10 +62,20 @@ class Document:
         return name if self.origin.key == "file" else tr(name)
 
     def but(self, **changes: Any) -> "Document":
-        """Pinned runs keep their own model and optimizer, and follow the rows and features."""
-        spec = _changed(self.spec, changes)
+        """Kept runs follow the rows. Those of a race follow the features too."""
+        spec, pins = _changed(self.spec, changes), self.pins
         old, new = self.spec.part(DataSpec), spec.part(DataSpec)
-        pins = tuple(_changed(pin, new) for pin in self.pins) if new != old else self.pins
+
+        def followed(pin: Spec) -> Spec:
+            is_alike = not self.pinned_by_hand and pin.features == self.spec.features
+            own = (
+                {}
+                if is_alike or spec.target != self.spec.target
+                else pin.settings(FEATURE_SETTINGS)
+            )
+            return _changed(pin, new | own)
+
+        pins = tuple(map(followed, pins)) if new != old else pins
         return replace(self, spec=spec, pins=pins)
 
 

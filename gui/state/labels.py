@@ -2,10 +2,11 @@
 
 from logitscope.engine.analysis.races import differences
 from logitscope.engine.base.formatting import number, short, subscript
-from logitscope.engine.base.messages import translatable
+from logitscope.engine.base.messages import listed, translatable
 from logitscope.engine.optim.rules import ASCENT, OPTIMIZERS
 from logitscope.engine.runs.problem import Problem
 from logitscope.engine.runs.run import Run
+from logitscope.engine.runs.snapshot import Snapshot
 from logitscope.engine.runs.trajectory import Recording, Trajectory
 from logitscope.gui.base.language import tr
 from logitscope.gui.state.session import Session
@@ -162,11 +163,18 @@ def run_names(runs: list[Trajectory]) -> list[str]:
         parts = [_setting(name, value) for name, value in apart.get(run, {}).items()]
         alone = tr("This run") if len(ours) == 1 else tr("Same settings")
         names.append(
-            run.name if isinstance(run, Recording) else ", ".join(filter(None, parts)) or alone
+            run.name
+            if isinstance(run, Recording)
+            else (isinstance(run, Run) and run.spec.name) or ", ".join(filter(None, parts)) or alone
         )
     if names[0] in names[1:]:
         names[0] = tr("This run")
     return names
+
+
+def shares_axes(session: Session, snapshot: Snapshot) -> bool:
+    """Can its boundary be drawn on this run's plots?"""
+    return snapshot.problem.data.names == session.problem.data.names
 
 
 def run_keys(session: Session) -> list[Key]:
@@ -191,6 +199,12 @@ def _setting(name: str, value: object) -> str:
             )
         case "typed", tuple():
             return "(" + ", ".join(short(number, 3) for number in value[:3]) + ")"
+        case "features", tuple():
+            return "+ " + listed(value, most=2) if value else tr("fewer features")
+        case "categorical", tuple():
+            return tr("{names} as categories", names=listed(value, most=2)) if value else ""
+        case "interactions", tuple():
+            return listed(("×".join(pair) for pair in value), most=2) or tr("no interaction")
         case "intercept", _:
             return tr("with intercept") if value else tr("no intercept")
         case "balance", _:

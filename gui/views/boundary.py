@@ -6,11 +6,12 @@ from PySide6.QtCore import QEasingCurve, QObject, QVariantAnimation, Signal
 from PySide6.QtGui import QImage
 
 from logitscope.engine.analysis.decision_regions import DecisionRegions
-from logitscope.engine.analysis.projections import CurvePlane, Plane, ScorePlane
+from logitscope.engine.analysis.projections import CurvePlane, Plane, RivalPlane, ScorePlane
 from logitscope.engine.base.arrays import Floats
 from logitscope.engine.runs.problem import Problem
 from logitscope.engine.runs.snapshot import Snapshot
 from logitscope.gui.base.theme import Theme
+from logitscope.gui.state.labels import shares_axes
 from logitscope.gui.state.session import Session
 from logitscope.gui.widgets.canvas import Canvas
 from logitscope.gui.widgets.plot import Plot
@@ -108,6 +109,12 @@ class Boundary(QObject):
     def _paint(self, snapshot: Snapshot, theta: Floats) -> None:
         problem, regions, theme = snapshot.problem, self.regions, self.session.theme
         self._theta = theta
+        if isinstance(self.plane, RivalPlane):  # which has no regions, only right and wrong
+            self.lines = [
+                np.array([self.plot.corners.min(), self.plot.corners.max()]).repeat(2).reshape(2, 2)
+            ]
+            self._layer.draw(lambda canvas: canvas.lines([(self.lines, theme.pen("text", 2))]))
+            return
         winners, leads = regions.leads(problem, regions.scores(problem, theta))
         pixels = self._palette[winners * _SHADES + (leads * (_SHADES - 1)).astype(np.intp)]
         height, width = regions.shape
@@ -128,8 +135,9 @@ class Boundary(QObject):
                 lines = self.model_lines(problem, snapshot.following.theta, snapshot.threshold)
                 strokes.append((lines, theme.pen("accent", 1.4, dashed=True)))
             for index, rival in enumerate(self.session.cursor.snapshots[1:], 1):
-                lines = self.model_lines(rival.problem, rival.theta, rival.threshold)
-                strokes.append((lines, theme.pen(theme.run_colour(index), 2)))
+                if shares_axes(self.session, rival):
+                    lines = self.model_lines(rival.problem, rival.theta, rival.threshold)
+                    strokes.append((lines, theme.pen(theme.run_colour(index), 2)))
         ink = "accent" if snapshot.by_hand or len(self.session.cursor.snapshots) > 1 else "text"
         if isinstance(self.plane, CurvePlane):
             for label, curve in enumerate(self._curves(problem, theta)):

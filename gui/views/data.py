@@ -4,11 +4,20 @@ from functools import partial
 
 import numpy as np
 
-from logitscope.engine.analysis.projections import CurvePlane, ScorePlane, plane_for
+from logitscope.engine.analysis.projections import (
+    CurvePlane,
+    RivalPlane,
+    ScorePlane,
+    ThreeScoresPlane,
+    plane_for,
+)
+from logitscope.engine.analysis.ties import observed_shares
 from logitscope.engine.base.arrays import Floats, Indices
+from logitscope.engine.base.formatting import short
 from logitscope.engine.documents.stage import Mark
+from logitscope.engine.model.logistic import scores
 from logitscope.gui.base.language import tr
-from logitscope.gui.state.labels import boundary_name, class_names
+from logitscope.gui.state.labels import boundary_name, class_names, shares_axes
 from logitscope.gui.state.session import Session
 from logitscope.gui.views.boundary import Boundary, middle_of
 from logitscope.gui.views.mouse_tools import PAINTING, TOOLS, MouseTools
@@ -77,7 +86,7 @@ class DataView(View):
         ):
             self.plane = self.boundary.plane = plane_for(problem, view.slice)
         self.points.follow_data()
-        if self.is_new("points", self.plane) or self.plane.moves:
+        if self.is_new("points", self.plane, self.plot.height()) or self.plane.moves:
             self.points.place(self._places, still=not self.plane.moves)
         self._frame()
         size = problem.objective.penalised.size > 60
@@ -107,7 +116,19 @@ class DataView(View):
     def _by_score(self) -> bool:
         problem, chosen = self.session.problem, self.session.stage.slice
         many = len(problem.data.names)
-        return many > 2 and problem.binary and (chosen is None or max(chosen) >= many)
+        return many > 2 and (chosen is None or max(chosen) >= many)
+
+    def _ticks(self, term: int) -> tuple[str, dict[float, str]]:
+        """An axis's title, and its ticks if it has only a few values."""
+        data, title = self.session.problem.data, self.session.problem.spec.title
+        feature = next(each for each in data.features if term in data.places[each.name])
+        if feature.levels is not None and len(feature.levels) == 2:
+            return title(feature.name), dict(zip((0.0, 1.0), feature.levels, strict=True))
+        if feature.levels is not None:
+            return data.names[term], {0.0: tr("no"), 1.0: tr("yes")}
+        values = np.unique(data.rows.values[self.points.rows, term]).tolist()
+        is_few = 1 < len(values) <= 6 and len(self.points.rows) > 3 * len(values)
+        return data.names[term], {value: short(value) for value in values if is_few}
 
     def _places(self, rows: Indices) -> Floats:
         return self.plane.places(self.session.problem, self.session.snapshot.scores, rows)
@@ -119,17 +140,40 @@ class DataView(View):
             self.plot.frame(
                 corners if (corners[1] > corners[0]).all() else _BLANK, self._equal(corners)
             )
+        elif isinstance(self.plane, ThreeScoresPlane | RivalPlane):
+            if self.is_new("end", self.plane, session.run, session.run.status):
+                run, problem = session.run, session.problem
+                end = scores(run.trace.thetas[0 if run.status == "diverged" else -1], problem.X)
+                self._home = box_round(self.plane.places(problem, end, self.points.rows))
+            corners = box_round(np.vstack([places, self._home, [(-1, -1), (1, 1)]]), 0.0)
+            self.plot.frame_steadily(corners, equal=isinstance(self.plane, ThreeScoresPlane))
         elif isinstance(self.plane, ScorePlane):
-            corners = box_round(places, 0.02)
+            corners = box_round(places, 0.1 if self.points.discs else 0.02)
             corners[:, 0] = session.snapshot.score_range(self.points.rows)
             self.plot.frame_steadily(corners)
         else:
-            if self.is_new("home", self.plane):
+            new = session.selection.new_rows
+            if self.is_new("home", self.plane, new):
+                if new:
+                    more = self.plane.new_places(
+                        session.problem, session.snapshot.theta, new.values[:1000]
+                    )
+                    places = np.vstack([places, more])
                 few = len(places) < 2 and not len(session.documents.current.source.table)
-                self._home = _BLANK if few or not len(places) else box_round(places)
+                self._home = _BLANK if few or not len(places) else box_round(places, self._margin())
                 if isinstance(self.plane, CurvePlane):
-                    self._home = np.column_stack([self._home[:, 0], (-0.12, 1.12)])
+                    self._home = np.column_stack(
+                        [self._home[:, 0], (-0.2, 1.2) if self.points.discs else (-0.12, 1.12)]
+                    )
             self.plot.frame(self._home, self._equal(self._home))
+
+    @property
+    def _has_large_discs(self) -> bool:
+        return self.points.discs is not None and bool(self.points.discs.totals.max() > 4)
+
+    def _margin(self) -> float:
+        discs = self.points.discs
+        return 0.25 if discs and self._has_large_discs and len(discs.places) < 30 else 0.06
 
     def _equal(self, corners: Floats) -> bool:
         """A right angle looks right only on equal scales, where the data allows them."""
@@ -155,19 +199,53 @@ class DataView(View):
             else self.plane.new_places(session.problem, snapshot.theta, new.values[:1000])
         )
 
+        if self.is_new("shares", self.plane):
+            self._shares = self._observed()
+        shares = self._shares
+
         def draw(canvas: Canvas) -> None:
+            if shares:
+                canvas.discs(
+                    np.column_stack(shares[:2]),
+                    self.theme.px(3) + self.theme.px(7) * np.sqrt(shares[2] / shares[2].max()),
+                    self.theme.colour("accent", 0.6),
+                )
             if places is not None:
                 canvas.markers(places, "x", 13, "text")
             if notice:
                 canvas.notice(notice, avoiding=self.points.places)
 
-        self._remarks.draw(draw if notice or places is not None else None)
+        self._remarks.draw(draw if notice or places is not None or shares else None)
+
+    def _observed(self) -> tuple[Floats, Floats, Floats] | None:
+        problem, data = self.session.problem, self.session.problem.data
+        if (
+            not isinstance(self.plane, CurvePlane)
+            or not problem.binary
+            or problem.objective.observations < 12
+        ):
+            return None
+        return observed_shares(
+            data.rows.values[data.train, 0], problem.objective.y, data.weights(data.train)
+        )
 
     def _explain(self) -> None:
         session, plane = self.session, self.plane
         problem, names = session.problem, session.problem.data.names
         titles, about, hint = (names[plane.across], names[plane.up]), "", ""
-        if isinstance(plane, ScorePlane):
+        ticks: list[dict[float, str]] = [{}, {}]
+        if not isinstance(plane, ScorePlane):
+            (across, ticks[0]), (up, named) = self._ticks(plane.across), self._ticks(plane.up)
+            titles, ticks[1] = (across, up), {} if isinstance(plane, CurvePlane) else named
+        self.plot.name_ticks(*ticks)
+        if isinstance(plane, ThreeScoresPlane):
+            first, second, third = class_names(problem)
+            titles = f"←  {second}    ·    {third}  →", f"{first}  →"
+            about = tr("Every feature is in the three scores, so the regions are exact.")
+        elif isinstance(plane, RivalPlane):
+            titles = tr("Score of the best other class"), tr("Score of its own class")
+            about = tr("Every feature is in the scores. A row above the line is right.")
+        elif isinstance(plane, ScorePlane):
             titles = tr("Score z = θᵀx"), tr("Main remaining direction")
             about = tr("Every feature is in z, so the boundary is exact.")
         elif isinstance(plane, CurvePlane):
@@ -176,7 +254,7 @@ class DataView(View):
                 if problem.binary
                 else tr("Probability")
             )
-            titles = names[0], up if problem.model.has_probability else tr("Prediction")
+            titles = titles[0], up if problem.model.has_probability else tr("Prediction")
         elif len(names) > 2:
             about = tr(
                 "A slice, with the other features at their means. Points keep their own values, "
@@ -189,11 +267,15 @@ class DataView(View):
         self.say(
             tr("The axes’ scales differ, so w does not look perpendicular.") if skewed else about,
             self.points.sample_note(),
+            tr("Rows in one place share a mark; its area is their number.") * self._has_large_discs,
+            tr("Runs with other features are left out.")
+            * (not all(shares_axes(session, each) for each in session.cursor.snapshots)),
             hint=hint,
         )
         ink = "accent" if len(session.cursor.snapshots) > 1 else "text"
         line = boundary_name(problem, session.stage.threshold)
         keys = [*self.points.keys(), Key(line, ink, "line"), *self.overlays.keys()]
+        keys += [Key(tr("observed share"), "accent", "o")] * bool(self._shares)
         if not isinstance(plane, ScorePlane):
             keys += [Key(tr("next step"), "accent", "dashes")] * session.snapshot.by_hand
             keys += [Key(tr("before"), "ghost", "thick")] * bool(session.ghost.snapshot)
@@ -223,7 +305,7 @@ class DataView(View):
         ]
         by_score = isinstance(plane, ScorePlane)
         self.axes[0].offer(
-            [Option(None, tr("Score z"))] * problem.binary + features,
+            [Option(None, tr("Score z")), *features],
             None if by_score else plane.across,
         )
         self.axes[1].offer(features, plane.up)

@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QResizeEvent
 
-from logitscope.engine.analysis.evaluation import Rates, Sweep, confusion, sweep
+from logitscope.engine.analysis.evaluation import Rates, Sweep, calibration, confusion, sweep
 from logitscope.engine.base.arrays import Floats
-from logitscope.engine.base.formatting import short
+from logitscope.engine.base.formatting import parse, short
 from logitscope.engine.base.jobs import job_of
 from logitscope.engine.runs.snapshot import Snapshot
 from logitscope.gui.base.language import tr
@@ -16,7 +16,16 @@ from logitscope.gui.state.labels import class_names
 from logitscope.gui.state.session import Session
 from logitscope.gui.views.view import View
 from logitscope.gui.widgets.canvas import Canvas
-from logitscope.gui.widgets.parts import Choice, Option, Slider, across, explained, framed, label
+from logitscope.gui.widgets.parts import (
+    Choice,
+    Entry,
+    Option,
+    Slider,
+    across,
+    explained,
+    framed,
+    label,
+)
 from logitscope.gui.widgets.plot import Plot
 from logitscope.gui.widgets.table_view import TableColumn, TableView
 
@@ -31,6 +40,7 @@ class _Verdict:
     matrix: Floats
     sweep: Sweep | None
     areas: tuple[float, float] | None
+    calibration: tuple[Floats, Floats, Floats] | None = None
 
 
 def _judge(snapshot: Snapshot, rows: slice) -> _Verdict:
@@ -40,9 +50,13 @@ def _judge(snapshot: Snapshot, rows: slice) -> _Verdict:
     curves = sweep(snapshot.scores[rows], actual, weights) if problem.binary else None
     if curves is None:
         return _Verdict(snapshot, rows, matrix, None, None)
-    return _Verdict(
-        snapshot, rows, matrix, curves.thinned(), (curves.roc_area, curves.average_precision)
+    model, areas = problem.model, (curves.roc_area, curves.average_precision)
+    bins = (
+        calibration(model.probability(snapshot.scores[rows]), actual, weights)
+        if model.has_probability
+        else None
     )
+    return _Verdict(snapshot, rows, matrix, curves.thinned(), areas, bins)
 
 
 def _rate(value: float | None) -> str:
@@ -67,7 +81,6 @@ class EvaluationView(View):
         self.matrix.setMinimumWidth(theme.px(150))
         self.roc, self.pr = Plot(theme, tr("ROC curve")), Plot(theme, tr("Precision-recall curve"))
         self.roc.set_titles(tr("False alarm rate"), tr("Recall"))
-        self.pr.set_titles(tr("Recall"), tr("Precision"))
         self._curves = [plot.layer() for plot in (self.roc, self.pr)]
         for plot in (self.roc, self.pr):
             plot.frame(_UNIT)
@@ -78,12 +91,17 @@ class EvaluationView(View):
             "Predict y = 1 where h is at least this. It moves the boundary, and leaves θ alone."
         )
         explained(self.threshold, tip, tr("Threshold"))
-        self._threshold_text = label(role="note")
-        self._threshold_text.setMinimumWidth(theme.px(96))
+        self._typed = explained(Entry(self._type_threshold), tip, tr("Threshold"))
+        self._typed.setFixedWidth(theme.px(58))
+        self._threshold_text = framed(across(label(tr("Threshold"), "note"), self._typed))
+        self._second = Choice(lambda curve: session.display.change(curve=curve), quiet=True)
+        explained(self._second, tr("The curve beside the ROC curve."), tr("Second curve"))
         self.judged = Choice(lambda rows: session.display.change(judged=rows), quiet=True)
         explained(self.judged, tr("The rows that are judged."), tr("Rows judged"))
         self._row = across(self.matrix, self.rates, self.roc, self.pr, spacing=4)
-        self.lay_out(framed(self._row), self.judged, self._threshold_text, self.threshold)
+        self.lay_out(
+            framed(self._row), self._second, self.judged, self._threshold_text, self.threshold
+        )
 
     def draw(self) -> None:
         session = self.session
@@ -93,7 +111,14 @@ class EvaluationView(View):
         session.worker.keep_up(self.lane(), job, self._show, cheap=len(data.rows) < 20_000)
         if self.is_new("controls", session.problem, view, self.width()):
             self.threshold.show_value(round(view.threshold * 100) - 1)
-            self._threshold_text.setText(tr("Threshold {value}", value=short(view.threshold, 3)))
+            self._typed.show_text(short(view.threshold, 4))
+            curves = [
+                Option("precision", tr("Precision and recall")),
+                Option("calibration", tr("Calibration")),
+            ]
+            self._second.offer(curves, view.curve)
+            has_room = self.width() > self.theme.px(530)
+            self._second.setVisible(binary and has_room and session.problem.model.has_probability)
             self.judged.offer(
                 [Option("test", tr("Test rows")), Option("train", tr("Training rows"))], view.judged
             )
@@ -102,7 +127,7 @@ class EvaluationView(View):
                 widget.setVisible(binary and session.problem.model.has_probability)
             self.roc.setVisible(binary)
             self.rates.setVisible(not binary or self.width() > self.theme.px(400))
-            self.pr.setVisible(binary and self.width() > self.theme.px(530))
+            self.pr.setVisible(binary and has_room)
             for at, stretch in enumerate((11, 6, 9, 9) if binary else (3, 2, 0, 0)):
                 self._row.setStretch(at, stretch)
             self.say(
@@ -136,11 +161,25 @@ class EvaluationView(View):
             self.rates.fill(fields, len(names))
             return
         rates = Rates.of(verdict.matrix)
-        titles = [tr("Precision"), tr("Recall"), "F1", tr("ROC area"), tr("PR area")]
-        values = [rates.precision, rates.recall, rates.f1, *(verdict.areas or (None, None))]
-        names_field = TableColumn("", titles.__getitem__, 64, left=True, colour=lambda row: "muted")
+        titles = [
+            tr("Precision"),
+            tr("Recall"),
+            tr("Specificity"),
+            "F1",
+            tr("ROC area"),
+            tr("PR area"),
+        ]
+        specificity = None if rates.false_alarms is None else 1 - rates.false_alarms
+        values = [
+            rates.precision,
+            rates.recall,
+            specificity,
+            rates.f1,
+            *(verdict.areas or (None, None)),
+        ]
+        names_field = TableColumn("", titles.__getitem__, 70, left=True, colour=lambda row: "muted")
         self.rates.fill(
-            [names_field, TableColumn("", lambda row: _rate(values[row]), 42, strong=True)], 5
+            [names_field, TableColumn("", lambda row: _rate(values[row]), 42, strong=True)], 6
         )
         self._draw_curves(verdict, rates)
 
@@ -153,6 +192,8 @@ class EvaluationView(View):
         chance = theme.pen("outline", 1, dashed=True)
 
         def roc(canvas: Canvas) -> None:
+            area = np.column_stack([np.append(curves.false_alarms, 1), np.append(curves.recall, 0)])
+            canvas.polygon(area, theme.colour("accent", 0.14))
             canvas.line([(0, 0), (1, 1)], chance)
             canvas.line(
                 np.column_stack([curves.false_alarms, curves.recall]), theme.pen("text", 1.6)
@@ -168,7 +209,23 @@ class EvaluationView(View):
                 canvas.markers([(rates.recall or 0.0, rates.precision)], "o", 10, "accent")
 
         self._curves[0].draw(roc)
-        self._curves[1].draw(pr)
+        bins = verdict.calibration if self.session.stage.curve == "calibration" else None
+        self.pr.set_titles(
+            *((tr("Mean h"), tr("Share of y = 1")) if bins else (tr("Recall"), tr("Precision")))
+        )
+
+        def calibrated(canvas: Canvas, means: Floats, shares: Floats, counts: Floats) -> None:
+            canvas.line([(0, 0), (1, 1)], chance)
+            radii = theme.px(2.5) + theme.px(6) * np.sqrt(counts / counts.max())
+            canvas.discs(np.column_stack([means, shares]), radii, theme.colour("accent", 0.7))
+
+        self._curves[1].draw((lambda canvas: calibrated(canvas, *bins)) if bins else pr)
+
+    def _type_threshold(self, text: str) -> None:
+        try:
+            self.session.display.change(threshold=parse(text))
+        except ValueError:
+            self.session.messages.say(tr("“{text}” is not a number.", text=text))
 
     def cell(self, actual: int, predicted: int) -> QRectF:
         """In the matrix's pixels. Of two classes, the positive one comes first."""

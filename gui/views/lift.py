@@ -127,6 +127,7 @@ class LiftView(SpaceView):
         # Those on the eye's side of the plane are drawn again, over it.
         facing = self.lift.normal * np.ptp(plot.bounds, axis=0) @ plot.eye
         near = (snapshot.scores[rows] - score) * facing >= 0
+        near &= self.points.discs is None  # whose rows are not drawn one by one
         in_front = self.points.drawing(rows[near], self.points.places[near])
         titles = [*names, self._height_name()][:3]
 
@@ -162,7 +163,9 @@ class LiftView(SpaceView):
 
     def _explain(self) -> None:
         session, problem = self.session, self.session.problem
-        can_lift = problem.data.is_plane and problem.spec.degree == 1
+        can_lift = (
+            problem.data.is_plane and problem.spec.degree == 1 and not problem.spec.interactions
+        )
         self._choice.setVisible(can_lift and session.display.shows("lift"))
         self._choice.offer(
             [Option(k, tr(text)) for k, text in CHOICES["lift"].items()], problem.spec.lift

@@ -14,12 +14,14 @@ from logitscope.engine.dataset.rows import Dataset
 from logitscope.gui.base.language import tr
 from logitscope.gui.state.labels import class_names, row_name
 from logitscope.gui.state.session import Session
+from logitscope.gui.views.discs import Discs
 from logitscope.gui.widgets.canvas import Canvas
 from logitscope.gui.widgets.legend import Key
 from logitscope.gui.widgets.plot import Plot
 
 Placing = Callable[[Indices], Floats]
 _MANY_RINGS = 120
+_MOST_COUNTED = 300_000
 _REACH = 11  # pixels
 
 
@@ -35,7 +37,8 @@ class Points(QObject):
         self.session, self.plot = session, plot
         self._data: Dataset | None = None
         self._placing: Placing = lambda rows: np.empty((0, 2))
-        self._pointed_here = False
+        self._pointed_here = self._has_ties = False
+        self.discs: Discs | None = None
         self.rows: Indices = np.empty(0, dtype=np.intp)
         self.places: Floats = np.empty((0, 2))
         self._markers, self._rings, self._marks = plot.layer(), plot.layer(), plot.layer()
@@ -48,10 +51,17 @@ class Points(QObject):
         data = self.session.problem.data
         if data is not self._data:
             self._data, self.rows = data, drawn_rows(data)
+            sample = data.rows.values[self.rows[:500]]
+            is_tied = len(np.unique(sample, axis=0)) < 0.7 * len(sample)
+            self._has_ties = is_tied or data.rows.weights is not None
         return self.rows
 
     @property
     def _size(self) -> float:
+        return self.discs.size if self.discs else self._usual_size
+
+    @property
+    def _usual_size(self) -> float:
         size = np.interp(len(self.rows), [150, 600, MAX_POINTS], [10.5, 8, 4.5])
         return float(size * (0.7 if self.plot.height() < self.session.theme.px(200) else 1))
 
@@ -59,7 +69,31 @@ class Points(QObject):
         rows = self.follow_data()
         self._placing, self.places = placing, placing(rows)
         self._markers.keep(still)
-        self._markers.draw(self.drawing(rows, self.places))
+        self.discs = discs = self._gathered(still)
+        self._single = np.isin(rows, discs.single_rows) if discs else np.ones(len(rows), dtype=bool)
+        singles = self.drawing(rows[self._single], self.places[self._single])
+
+        def draw(canvas: Canvas) -> None:
+            if discs:
+                discs.draw(canvas)
+            singles(canvas)
+
+        self._markers.draw(draw)
+
+    def _gathered(self, still: bool) -> Discs | None:
+        """Of all the rows, where they fall on few places; or else of those that are drawn."""
+        data, rows, places = self.session.problem.data, self.rows, self.places
+        if not still and not self._has_ties:
+            return None
+        if (
+            still
+            and len(rows) < len(data.rows) <= _MOST_COUNTED
+            and len(np.unique(places, axis=0)) < 200
+        ):
+            rows = np.arange(len(data.rows))
+            places = self._placing(rows)
+        largest = min(self.plot.height() / self.session.theme.zoom / 5, 72) if still else 30
+        return Discs(data, rows, places, self._usual_size, max(largest, 20)) or None
 
     def places_of(self, rows: Indices) -> Floats:
         """Of any rows, whether they are drawn or not."""
@@ -69,8 +103,8 @@ class Points(QObject):
         """Ring the points that the model gets wrong, and light up those that this step used."""
         session, size = self.session, self._size
         # At θ = 0 every point is a tie, and ringing a whole class would only hide it.
-        is_wrong = ~session.snapshot.right[self.rows] & session.snapshot.theta.any()
-        is_wrong &= rings
+        mistakes = ~session.snapshot.right & (rings and session.snapshot.theta.any())
+        is_wrong, discs = mistakes[self.rows] & self._single, self.discs
         wrong = self.places[is_wrong]
         # Drawn again on top, so that a ring never seems to be round a point that hides them.
         on_top = self.drawing(self.rows[is_wrong], wrong)
@@ -80,6 +114,8 @@ class Points(QObject):
         def draw(canvas: Canvas) -> None:
             canvas.markers(wrong, "o", size * reach, None, "bad", width)
             on_top(canvas)
+            if discs:
+                discs.draw_mistakes(canvas, mistakes)
             canvas.markers(used, "o", size * 2 + 6, None, "accent", 2.6)
 
         self._rings.draw(draw)
@@ -145,7 +181,7 @@ class Points(QObject):
 
     def sample_note(self) -> str:
         total = len(self.session.problem.data.rows)
-        if len(self.rows) == total:
+        if len(self.rows) == total or (self.discs and len(self.discs.single) == total):
             return ""
         return tr(
             "A sample of {drawn:,} of the {total:,} rows is drawn; the numbers use all.",
@@ -176,7 +212,7 @@ class Points(QObject):
                 )
             )
         twins = np.count_nonzero((self.places == self._placing(np.array([point]))).all(axis=1))
-        if twins > 1:
+        if twins > 1 and len(self.rows) == len(data.rows):
             lines.append(tr("{count:,} points share this place", count=twins))
         return "\n".join(lines)
 

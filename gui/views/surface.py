@@ -13,7 +13,7 @@ from logitscope.engine.base.formatting import round_values, short
 from logitscope.engine.documents.stage import Camera, Mark
 from logitscope.engine.runs.snapshot import Snapshot
 from logitscope.gui.base.language import tr
-from logitscope.gui.state.labels import boundary_name
+from logitscope.gui.state.labels import boundary_name, shares_axes
 from logitscope.gui.state.session import Session
 from logitscope.gui.views.boundary import middle_of, shades
 from logitscope.gui.views.points import Points
@@ -187,7 +187,8 @@ class SurfaceView(SpaceView):
             self.plane, ScorePlane
         ):  # on the floor, since they are not on this surface
             for index, rival in enumerate(session.cursor.snapshots[1:], 1):
-                over.append((self._borders(rival, 0), theme.pen(theme.run_colour(index), 1.6)))
+                if shares_axes(session, rival):
+                    over.append((self._borders(rival, 0), theme.pen(theme.run_colour(index), 1.6)))
             if ghost := session.ghost.snapshot:
                 over.append((self._borders(ghost, 0), theme.pen("ghost", 4)))
         over.append((boundary, theme.pen("accent" if snapshot.by_hand else "text", 2.4)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -115,8 +116,8 @@ class Canvas:
         first, second = self.pixels(corners).tolist()
         return QRectF(QPointF(*first), QPointF(*second)).normalized()
 
-    def image(self, image: QImage, corners: Places) -> None:
-        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+    def image(self, image: QImage, corners: Places, smooth: bool = True) -> None:
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
         self.painter.drawImage(self.rectangle(corners), image)
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
 
@@ -178,11 +179,12 @@ class Canvas:
         side: tuple[float, float] = (0, 0),
         strong: bool = False,
         backed: bool = False,
+        gap: float = 3,
     ) -> QRectF:
         """Centred on a place, or on one `side` of it: (1, 0) is to its right and (0, 1) above."""
         self.painter.setFont(self.theme.font("small", strong))
         box = self.painter.boundingRect(QRectF(), _Align.AlignLeft, text).adjusted(-2, 0, 2, 0)
-        reach = np.array([box.width(), -box.height()]) / 2 + self.theme.px(3) * np.array([1, -1])
+        reach = np.array([box.width(), -box.height()]) / 2 + self.theme.px(gap) * np.array([1, -1])
         box.moveCenter(QPointF(*(self.pixels(place)[0] + reach * side)))
         box.moveLeft(min(max(box.left(), 0), self.area.width() - box.width()))
         if backed:
@@ -263,6 +265,27 @@ class Canvas:
         for (x, y), radius in zip(self.pixels(places).tolist(), radii.tolist(), strict=True):
             if radius > 2:
                 self.painter.drawEllipse(QPointF(x, y), radius, radius)
+
+    def sectors(
+        self,
+        place: Floats,
+        diameter: float,
+        shares: Floats,
+        colours: Sequence[str | None],
+        rim: bool = False,
+    ) -> None:
+        """A disc split clockwise from the top, or with `rim` only arcs of its edge."""
+        (x, y), theme = self.pixels(place)[0], self.theme
+        box = QRectF(x - diameter / 2, y - diameter / 2, diameter, diameter)
+        turns = np.round(16 * (90 - 360 * np.append(0, shares.cumsum()))).astype(int).tolist()
+        for (start, end), colour in zip(pairwise(turns), colours, strict=True):
+            if colour and start != end and rim:
+                self.painter.setPen(theme.pen(colour, 1.6))
+                self.painter.drawArc(box, start, end - start)
+            elif colour and start != end:
+                self.painter.setPen(theme.pen("card", 0.8))
+                self.painter.setBrush(theme.colour(colour))
+                self.painter.drawPie(box, start, end - start)
 
     def faces(self, corners: Floats, colours: Sequence[int]) -> None:
         """Polygons with as many corners each, in this order, and each one's colour as ARGB."""

@@ -29,6 +29,10 @@ def box_round(places: Floats, margin: float = 0.06) -> Floats:
     return np.array([low - air, high + air])
 
 
+def _shortened(name: str, most: int = 34) -> str:
+    return name if len(name) <= most else f"{name[: most // 2]}…{name[1 - most // 2 :]}"
+
+
 def _count(steps: float) -> str:
     """Short enough for the last label to fit."""
     size, suffix = (1e6, "M") if steps > 999_999 else (1e3, "k") if steps > 999.9 else (1, "")
@@ -42,6 +46,7 @@ class _Axis(pg.AxisItem):
         )
         self.kind: Scale = "linear"
         self.whole = False  # steps have no halves
+        self.names: dict[float, str] = {}  # if there are any, these are the only ticks
         self._room = theme.px(30 if side == "left" else 56)
         self.enableAutoSIPrefix(False)
         self.setStyle(tickFont=theme.font("small"), hideOverlappingLabels=False)
@@ -49,6 +54,8 @@ class _Axis(pg.AxisItem):
         self.setCacheMode(_CACHED)
 
     def tickValues(self, low: float, high: float, size: float) -> list[tuple[float, list[float]]]:
+        if self.names:
+            return [(1.0, [value for value in self.names if low <= value <= high])]
         least = (high - low) / max(size / self._room, 3.5)
         if least <= 0:
             return []
@@ -62,6 +69,8 @@ class _Axis(pg.AxisItem):
         return [(spacing, ticks)]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.names:
+            return [_shortened(self.names[value]) for value in values]
         if self.kind == "log":
             return [short(10**value, 4) for value in values]
         if self.kind == "log1p":
@@ -173,6 +182,13 @@ class Plot(pg.GraphicsView):
                 axis.setLabel(html.escape(title), color=self.theme.colour("muted").name())
                 axis.resizeEvent()  # which centres the title
 
+    def name_ticks(self, across: dict[float, str], up: dict[float, str]) -> None:
+        if (across, up) != (self.x_axis.names, self.y_axis.names):
+            for axis, names in ((self.x_axis, across), (self.y_axis, up)):
+                axis.names, axis.picture = names, None
+                axis.update()
+            self._fit_labels()
+
     def set_scales(self, across: Scale, up: Scale) -> None:
         if (across, up) != (self.x_axis.kind, self.y_axis.kind):
             self.x_axis.kind, self.y_axis.kind, self._framed = across, up, None
@@ -254,7 +270,7 @@ class Plot(pg.GraphicsView):
     def _fit_labels(self) -> None:
         axis, metrics = self.y_axis, QFontMetrics(self.theme.font("small"))
         bottom, top = self.box.viewRange()[1]
-        ticks = axis.tickValues(bottom, top, 200)
+        ticks = [(1.0, [*axis.names])] if axis.names else axis.tickValues(bottom, top, 200)
         texts = [text for spacing, values in ticks for text in axis.tickStrings(values, 1, spacing)]
         widest = max(map(metrics.horizontalAdvance, ["−0.0", *texts]))
         axis.setWidth(widest + self.theme.px(29))

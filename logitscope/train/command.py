@@ -6,14 +6,16 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from msgspec.structs import replace
 
+from logitscope.engine.analysis.cross_validation import cross_validated
 from logitscope.engine.analysis.predictions import Predictions, new_rows
 from logitscope.engine.base.jobs import finish
 from logitscope.engine.base.messages import InputError, Message, Remedy, listed
 from logitscope.engine.dataset.defaults import class_notes, target_notes
-from logitscope.engine.documents.scene import Scene
 from logitscope.engine.documents.scene_file import SUFFIX, save_scene
 from logitscope.engine.export.csv_files import write_predictions
+from logitscope.engine.runs.problem import build_problem
 from logitscope.engine.runs.run import Run, completed_run
 from logitscope.engine.runs.snapshot import Snapshot, take_snapshot
 from logitscope.engine.tables.table import Table
@@ -27,11 +29,15 @@ def run_command(arguments: list[str]) -> int:
         options = parser().parse_args(arguments)
         _check_outputs(options)
         scene, test = scene_for(options)
+        if "cv" in (options.l1, options.l2):
+            problem = finish(build_problem(scene.source, scene.spec))
+            strength = finish(cross_validated(problem, every_strength=True)).best_strength
+            scene = replace(scene, spec=scene.spec.but(strength=strength))
         run = completed_run(scene.source, scene.spec)
         snapshot = take_snapshot(run, run.length, scene.view.threshold)
         notes = _notes(run, options) + _predict(snapshot, test, options.predictions)
         if options.save:
-            saved = Scene(scene.source, scene.spec, scene.pins, run.length, scene.view)
+            saved = replace(scene, step=run.length)
             save_scene(_scene_path(options.save), saved)
     except InputError as error:
         print("logitscope:", in_words(error.message), file=sys.stderr)

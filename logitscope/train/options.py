@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NoReturn
 
+from logitscope.engine.base.formatting import parse
 from logitscope.engine.base.messages import InputError
 from logitscope.engine.dataset.spec import MAX_DEGREE, MAX_LIMIT, PRESETS
 from logitscope.engine.optim.rules import OPTIMIZERS
@@ -56,6 +57,9 @@ def parser() -> argparse.ArgumentParser:
     add("--test-class", **pairs, help="a label in the test file, and the class that it means")
     add("--rename", **pairs, help="another name for a column")
     add("--rename-class", **pairs, help="another name for a class")
+    pairs["metavar"] = "COL=LEVEL"
+    add("--reference", **pairs, help="the level that gets no term")
+    add("--interaction", metavar="COL:COL", action="append", default=[], help="add their product")
     add("--balance", action="store_true", help="weight the classes equally")
     add("--preset", choices=PRESETS, help="other options override it")
     add("--scale", choices=["none", "standard"])
@@ -67,12 +71,8 @@ def parser() -> argparse.ArgumentParser:
         help="polynomial terms up to this degree",
     )
     penalties = made.add_mutually_exclusive_group().add_argument
-    penalties(
-        "--l1", metavar="λ", type=_within(float, 0, 1e12), help="the strength of an L1 penalty"
-    )
-    penalties(
-        "--l2", metavar="λ", type=_within(float, 0, 1e12), help="the strength of an L2 penalty"
-    )
+    penalties("--l1", metavar="λ", type=_strength, help="an L1 penalty: a number, a fraction or cv")
+    penalties("--l2", metavar="λ", type=_strength, help="an L2 penalty: a number, a fraction or cv")
     add("--loss", choices=["logistic", "squared", "hinge", "perceptron"], help="default: logistic")
     add("--optimizer", choices=OPTIMIZERS)
     add("--multiclass", choices=["softmax", "ovr"])
@@ -115,6 +115,10 @@ def _add_reading(parser: argparse.ArgumentParser) -> None:
     add("--not-missing", metavar="MARK", action="append", default=[], help="such as NA, as a label")
     add("--blank-class", action="store_true", help="a blank in the target is a class")
     add("--keep-case", action="store_true", help="keep labels such as Aa and aa apart")
+
+
+def _strength(text: str) -> float | str:
+    return text if text == "cv" else _within(parse, 0, 1e12)(text)
 
 
 def _encoding(name: str) -> str:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from logitscope.engine.analysis.diagnosis import diagnose
+from logitscope.engine.analysis.model_choice import aic, deviance
 from logitscope.engine.base.messages import Message
 from logitscope.engine.runs.run import Run
 from logitscope.engine.runs.snapshot import Snapshot
@@ -30,6 +31,9 @@ def summary(run: Run, snapshot: Snapshot) -> dict[str, Any]:
         "loss": run.spec.loss,
         "mean_loss": 0.0 - snapshot.fit,
         "log_likelihood": snapshot.log_likelihood,
+        "deviance": deviance(snapshot),
+        "aic": aic(snapshot),
+        "strength": None if run.spec.penalty == "none" else run.spec.strength,
         "accuracy": snapshot.accuracy,
         "baseline_accuracy": data.baselines[0],
         "test_accuracy": snapshot.test_accuracy,
@@ -69,6 +73,8 @@ def report(run: Run, snapshot: Snapshot) -> str:
         facts[f"{spec.loss} loss"] = f"{0.0 - snapshot.fit:.6f}"
     if (likelihood := snapshot.log_likelihood) is not None:
         facts["log-likelihood"] = f"{likelihood:.6f}"
+    for name, value in {"deviance": deviance(snapshot), "AIC": aic(snapshot)}.items():
+        facts |= {} if value is None else {name: f"{value:.2f}"}
     facts["accuracy"] = f"{snapshot.accuracy:.2%} (majority class {data.baselines[0]:.2%})"
     if snapshot.test_accuracy is not None:
         facts["test accuracy"] = (

@@ -31,6 +31,11 @@ def scene_for(options: argparse.Namespace) -> tuple[Scene, Table | None]:
     scene = _source(options)
     table = scene.source.table
     spec = _overridden(scene.spec, table, options)
+    # Kept runs follow the rows, and a change of target.
+    follow = Spec.on_rows_of if spec.target == scene.spec.target else Spec.on_data_of
+    scene = Scene(
+        scene.source, spec, tuple(follow(pin, spec) for pin in scene.pins), scene.step, scene.view
+    )
     if options.test_labels and not options.test:
         raise InputError("--test-labels needs --test.")
     if not options.test:
@@ -135,17 +140,33 @@ def _overridden(spec: Spec, table: Table, options: argparse.Namespace) -> Spec:
         changes |= {"stop": "steps", "limit": options.steps}
     for penalty in ("l1", "l2"):
         if (strength := vars(options)[penalty]) is not None:
-            changes |= {"penalty": penalty, "strength": strength}
+            changes |= {"penalty": penalty} | ({} if strength == "cv" else {"strength": strength})
     spec = spec.but(**changes)
     target = table.column(spec.target)
     classes = {find_label(target, old): new for old, new in options.rename_class}
     columns = {table.column(old).name: new for old, new in options.rename}
     meant = [(old, find_label(target, new)) for old, new in options.test_class]
+    references = {table.column(name).name: level for name, level in options.reference}
+    for name in references:
+        if table.column(name).levels is None and name not in spec.categorical:
+            raise InputError("“{name}” has no levels. Add --categorical {name}.", name=name)
     return spec.but(
+        references=[*(dict(spec.references) | references).items()],
+        interactions=[
+            *spec.interactions,
+            *(_interaction(each, table, spec) for each in options.interaction),
+        ],
         column_names=[*(dict(spec.column_names) | columns).items()],
         class_names=[*(dict(spec.class_names) | classes).items()],
         test_classes=meant or spec.test_classes,
     )
+
+
+def _interaction(text: str, table: Table, spec: Spec) -> list[str]:
+    pair = [table.column(name).name for name in text.split(":")]
+    if len({*pair}) != 2 or len(pair) != 2 or not {*pair} <= {*spec.features}:
+        raise InputError("--interaction {text} must name two of the features, as A:B.", text=text)
+    return pair
 
 
 def _names(text: str | None) -> list[str]:

@@ -18,9 +18,9 @@ class Bundled:
     title: str
     credit: str
     target: str
-    positive: str
-    negative: str
-    features: tuple[str, str]
+    positive: str | None = None  # None: all the classes
+    negative: str | None = None
+    features: tuple[str, str] | None = None  # None: all of them
 
 
 BUNDLED = {
@@ -56,6 +56,11 @@ BUNDLED = {
         negative="Adelie",
         features=("Bill length", "Bill depth"),
     ),
+    "digits": Bundled(
+        title=translatable("Handwritten digits"),
+        credit=translatable("Alpaydin and Kaynak, UCI Machine Learning Repository."),
+        target="Digit",
+    ),
 }
 
 
@@ -73,7 +78,8 @@ def bundled_table(key: str) -> Table:
 
 def _column(name: str, cells: list[str]) -> Column:
     try:
-        return Column(name, np.array([float(cell or "nan") for cell in cells]))
+        numbers = np.array([float(cell or "nan") for cell in cells])
+        return Column(name, numbers, role="number" if len(set(cells)) > 1 else "ignored")
     except ValueError:
         levels = tuple(sorted(set(cells) - {""}))
         positions = [levels.index(cell) if cell else np.nan for cell in cells]

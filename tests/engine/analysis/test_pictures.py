@@ -10,7 +10,7 @@ from logitscope.engine.analysis.decision_regions import DecisionRegions
 from logitscope.engine.analysis.landscape import Landscape, newton_rings
 from logitscope.engine.analysis.projections import (
     FeaturePlane,
-    ScorePlane,
+    OneScorePlane,
     drawn_rows,
     least_squares,
     line_through,
@@ -114,7 +114,7 @@ def test_regions_agree_with_the_predictions_even_where_h_rounds_to_one(multiclas
 
 def test_in_the_score_plane_points_only_slide_sideways():
     problem = solved(table_of(*noisy(features=5)))
-    plane, rows = ScorePlane(problem), np.arange(60)
+    plane, rows = OneScorePlane(problem), np.arange(60)
     for theta in (problem.optimum.theta, np.ones(6)):
         places = plane.places(problem, problem.X @ theta, rows)
         assert places[:, 0] == pytest.approx(problem.X @ theta)

@@ -103,7 +103,6 @@ def test_the_path_holds_the_best_fit_at_each_strength(penalty, classes):
         settings = {"penalty": penalty, "strength": float(path.strengths[at]), "test_share": 0.3}
         end = ending(trained(table, optimizer="newton", **settings))
         assert path.thetas[at] == pytest.approx(end.theta, abs=1e-6)
-        assert path.test_log_likelihoods[at] == pytest.approx(end.test_fit)
     assert (np.diff(path.log_likelihoods) > -1e-12).all()
 
 

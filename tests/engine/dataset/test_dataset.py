@@ -134,7 +134,6 @@ def test_edits_lie_over_the_table_and_leave_it_as_it_was():
         (table_of(range(30), range(30)), {}, "limit is 20 classes"),
         (table_of(*noisy(features=40)), {"degree": 6}, "limit is 1,000"),
         (table_of(*noisy(features=20, classes=15)), {"degree": 3}, "limit is 1,000"),
-        (table_of(*noisy(200, features=15, classes=5)), {"degree": 3}, "limit is 3,000"),
         (table_of(*noisy(2000)), {"categorical": ["x1"]}, "“x1” has 2,000 categories"),
         (iris(), {"features": []}, "No column can serve"),
         (iris(), {"features": ["species"]}, "is the target"),
@@ -148,3 +147,8 @@ def test_edits_lie_over_the_table_and_leave_it_as_it_was():
 def test_what_cannot_be_used_is_refused_with_its_cause(table, settings, cause):
     with pytest.raises(InputError, match=cause):
         solved(table, **settings)
+
+
+def test_a_model_of_every_column_takes_in_the_old_target_when_the_target_changes():
+    table = table_of(*noisy(features=2))
+    assert retargeted(table, default_spec(table), "x1")["features"] == ("x2", table.target)

@@ -3,8 +3,8 @@
 import numpy as np
 from pytest import approx
 
+from logitscope.engine.analysis.cross_validation import cross_validated
 from logitscope.engine.analysis.evaluation import Rates, confusion, sweep
-from logitscope.engine.analysis.penalty_path import penalty_path
 from logitscope.engine.base.jobs import finish
 from logitscope.engine.runs.snapshot import take_snapshot
 from logitscope.engine.runs.trajectory import NEAR
@@ -156,8 +156,7 @@ def test_10_3_too_strong_a_penalty_underfits(page):
     old, new = page.before, page.after
     assert np.mean(np.abs(new.h - 0.5) < 0.1) > 0.95
     assert new.now.test_accuracy < old.now.test_accuracy
-    path = finish(penalty_path(new.problem, "l2"))
-    assert 0 < path.test_log_likelihoods.argmax() < len(path.strengths) - 1
+    assert 1e-5 < finish(cross_validated(new.problem, every_strength=True)).best_strength < 10
     page.says(
         "close to",
         question=[new.spec.strength],

@@ -4,6 +4,7 @@ import sys
 import numpy as np
 import pytest
 from sklearn import datasets
+from sklearn.datasets import load_digits
 
 from logitscope.engine.tables.sources.bundled import BUNDLED, bundled_table
 
@@ -21,11 +22,17 @@ def test_values_equal_scikit_learns(key, load):
     assert np.array_equal(np.column_stack([column.values for column in features]), load().data)
 
 
-@pytest.mark.parametrize("key", BUNDLED)
+@pytest.mark.parametrize("key", [key for key in BUNDLED if key != "digits"])
 def test_suggested_classes_and_axes_exist(key):
     bundled, table = BUNDLED[key], bundled_table(key)
     assert {bundled.positive, bundled.negative} <= set(table.column(table.target).labels)
     assert [table.column(name).role for name in bundled.features] == ["number", "number"]
+
+
+def test_the_digits_are_scikit_learns():
+    *pixels, digit = bundled_table("digits").columns
+    assert np.array_equal(np.column_stack([each.values for each in pixels]), load_digits().data)
+    assert np.array_equal(digit.values, load_digits().target)
 
 
 def test_penguins_keep_their_gaps():

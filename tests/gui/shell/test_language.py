@@ -45,6 +45,7 @@ CODE = (
 NAMES = (
     "LogitScope Python NumPy scikit learn Inter MIT SIL UCI LTER Sigmoid Softmax Adam Lasso Wald "
     "ROC PR Anderson Fisher Forina Wolberg Street Mangasarian Horst Hill Gorman McLeish Cecile"
+    " Alpaydin Kaynak AIC AUC"
 )
 UNTRANSLATED = set(WORD.findall(" ".join([SYMBOLS, KEYS, FORMATS, CODE, NAMES, *PRESETS])))
 FOR_THE_LOST = {"Language / 语言", "English"}  # the way back for someone who reads no Chinese

@@ -60,6 +60,7 @@ def test_each_probability_contour_s_label_is_h_there(petals):
 
 
 def test_the_rings_are_round_the_wrong_points_and_no_others(petals):
-    markers = drawn(petals.view("Data").plot)["markers"]
-    (rings,) = (each for each in markers if each.edge == "bad")
-    assert rings.places.tolist() == X[(h_at(petals, X) > 0.5) != Y].tolist()
+    calls = drawn(petals.view("Data").plot)
+    (rings,) = (each for each in calls["markers"] if each.edge == "bad")
+    ringed = [*rings.places, *(each.place for each in calls["sectors"] if each.rim)]
+    assert {*map(tuple, ringed)} == {*map(tuple, X[(h_at(petals, X) > 0.5) != Y])}

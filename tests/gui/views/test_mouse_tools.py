@@ -157,7 +157,7 @@ def test_a_kept_run_is_named_by_what_differs_and_shares_the_cursor(blobs):
     assert [row[0] for row in cells(panel.grid)] == ["Stochastic", "Batch"]
     assert [s.step.number for s in blobs.session.cursor.snapshots] == [400, 2]
     assert parse(cells(panel.grid)[0][2]) == blobs.log_likelihood
-    blobs.click_cell(panel.grid, 1, 0)
+    blobs.click_cell(panel.grid, 1, 2)
     assert (blobs.session.spec.optimizer, blobs.session.cursor.step) == ("batch", 2)
     blobs.choose(panel.align, "steps")
     assert [s.step.number for s in blobs.session.cursor.snapshots] == [2, 2]
@@ -165,13 +165,13 @@ def test_a_kept_run_is_named_by_what_differs_and_shares_the_cursor(blobs):
     assert len(blobs.session.cursor.snapshots) == 1 and not panel.isVisible()
 
 
-def test_six_runs_can_be_kept_and_they_follow_the_data(blobs):
+def test_six_runs_can_be_kept_with_their_own_features(blobs):
     for rate in "1234567":
         blobs.type("Learning rate α", f"0.{rate}")
         blobs.press("Ctrl+K")
     assert len(blobs.session.documents.current.pins) == 6 and "6 runs" in blobs.notice
     blobs.choose("Up", None)
-    assert {s.theta.size for s in blobs.session.cursor.snapshots} == {2}
+    assert [s.theta.size for s in blobs.session.cursor.snapshots] == [2, *[3] * 6]
 
 
 @pytest.mark.parametrize("title", RACES.values())

@@ -225,8 +225,9 @@ def test_the_threshold_moves_boundary_matrix_and_rates_together(petals):
     assert view.verdict.matrix.tolist() == metrics.confusion_matrix(VIRGINICA, predicted).tolist()
     expected = metrics.precision_recall_fscore_support(VIRGINICA, predicted, average="binary")[:3]
     areas = metrics.roc_auc_score(VIRGINICA, z), metrics.average_precision_score(VIRGINICA, z)
+    specificity = metrics.recall_score(VIRGINICA, predicted, pos_label=0)
     assert [float(row[1]) for row in cells(view.rates)] == pytest.approx(
-        [*expected, *areas], abs=6e-4
+        [*expected[:2], specificity, expected[2], *areas], abs=6e-4
     )
     missed = view.cell(1, 0).center() + view.matrix.box.scenePos()
     petals.drag(view.matrix, view.matrix.place_at(missed))

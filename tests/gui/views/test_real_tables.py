@@ -1,0 +1,42 @@
+"""The views that explain a real table, checked by what they draw."""
+
+import numpy as np
+import pytest
+import statsmodels.api as sm
+
+from tests.gui.drawn import drawn
+from tests.gui.petals import X, Y
+
+FIT = sm.Logit(Y, sm.add_constant(X)).fit(disp=0)
+
+
+@pytest.fixture
+def fitted(petals):
+    petals.choose("Optimizer", "newton")
+    petals.press("End")
+    return petals
+
+
+def test_the_bars_of_a_row_lead_from_the_average_score_to_its_own(fitted):
+    fitted.put("Why this row", 0)
+    fitted.type("Row", "71")
+    start, end = (each.places[0][0] for each in drawn(fitted.view("Why this row").plot)["markers"])
+    assert (start, end) == pytest.approx((FIT.fittedvalues.mean(), FIT.fittedvalues[20]), abs=1e-4)
+
+
+def test_the_whiskers_are_the_intervals_for_the_chosen_unit(fitted):
+    fitted.put("Coefficients", 0)
+    fitted.choose("Unit", "one")
+    view = fitted.view("Coefficients")
+    (whiskers,) = drawn(view.plot)["segments"]
+    ends = np.column_stack([whiskers.starts[:, 0], whiskers.ends[:, 0]])
+    assert ends == pytest.approx(FIT.conf_int()[view.terms], abs=1e-4)
+
+
+def test_a_stroke_on_the_pad_is_read_as_a_one(user):
+    user.choose("Data set", "digits")
+    user.press("End")
+    user.put("Images", 0)
+    _, _, pad, chances = user.view("Images").plots
+    user.drag(pad, (0.5, 0.9), (0.5, 0.1))
+    assert drawn(chances)["write"][0].text.startswith("1 ")
