@@ -102,7 +102,7 @@ class Parameters(QWidget):
             TableColumn(
                 "",
                 lambda row: parameter_name(problem, int(order[row])),
-                104 if scaled else 130,
+                (104 - 8 * many) if scaled else 130,
                 left=True,
             )
         ]

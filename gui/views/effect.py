@@ -115,6 +115,7 @@ class EffectView(View):
         data, title = problem.data, problem.spec.title
         features = {each.name: each for each in data.features}
         numbers = [each for each in data.features if each.levels is None]
+        numbers.sort(key=lambda each: len(np.unique(readings(data, each)[:1000])) < 10)
         self._feature = feature = features.get(stage.effect or "", (numbers or data.features)[0])
         groups = {
             name: each

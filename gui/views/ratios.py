@@ -117,6 +117,7 @@ class RatiosView(View):
         )
         self.say(
             tr("On the right: the odds ratio.") * has_odds,
+            tr("In order of effect per standard deviation.") * (len(shown) > 2),
             class_note(session),
             tr("The {shown} largest of {count:,}.", shown=len(shown), count=len(every))
             * (len(shown) < len(every)),

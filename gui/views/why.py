@@ -73,12 +73,10 @@ class WhyView(View):
             for y, own in enumerate((np.diff(ends) < 0, np.diff(ends) >= 0)):
                 canvas.bars(lows[own], highs[own], theme.colour(theme.class_style(y, 2)[0]))
             for amount, low, high in zip(amounts, lows, highs, strict=True):
-                canvas.write(
-                    [(max(low[0], high[0]), low[1] + 0.3)],
-                    f"{amount:+.2f}".replace("-", "−"),
-                    "text",
-                    (1, 0),
-                )
+                left, right = sorted((low[0], high[0]))
+                x, side = (right, 1) if left + right < 2 * middle else (left, -1)
+                text = f"{amount:+.2f}".replace("-", "−")
+                canvas.write([(x, low[1] + 0.3)], text, "text", (side, 0))
             for at, text in ((0, f"z = {number(start, 3)}"), (-1, result)):
                 place = [(ends[at], heights[at])]
                 canvas.markers(place, "o", 9, "text")

@@ -155,10 +155,14 @@ class Canvas:
         arguments: list[Any] = [*stamps.drawargs(), QPixmap.fromImage(sprite)]
         painter.drawPixmapFragments(*arguments)
 
+    def _measured(self, room: QRectF, flags: int, text: str) -> QRectF:
+        self.painter.setPen(Qt.PenStyle.SolidLine)  # without a pen, Qt gives an empty box
+        return self.painter.boundingRect(room, flags, text)
+
     def text(self, place: Places, text: str, colour: str, boxed: bool = False) -> None:
         """Beside a place, on whichever side has room."""
         self.painter.setFont(self.theme.font("small"))
-        box = self.painter.boundingRect(QRectF(), _Align.AlignLeft, text)
+        box = self._measured(QRectF(), _Align.AlignLeft, text)
         gap, pad = (14, 7) if boxed else (5, 1)
         box = box.adjusted(-pad, -pad * 0.6, pad, pad * 0.6)
         x, y = self.pixels(place)[0].tolist()
@@ -183,7 +187,7 @@ class Canvas:
     ) -> QRectF:
         """Centred on a place, or on one `side` of it: (1, 0) is to its right and (0, 1) above."""
         self.painter.setFont(self.theme.font("small", strong))
-        box = self.painter.boundingRect(QRectF(), _Align.AlignLeft, text).adjusted(-2, 0, 2, 0)
+        box = self._measured(QRectF(), _Align.AlignLeft, text).adjusted(-2, 0, 2, 0)
         reach = np.array([box.width(), -box.height()]) / 2 + self.theme.px(gap) * np.array([1, -1])
         box.moveCenter(QPointF(*(self.pixels(place)[0] + reach * side)))
         box.moveLeft(min(max(box.left(), 0), self.area.width() - box.width()))
@@ -214,7 +218,7 @@ class Canvas:
         painter.setFont(theme.font("body", strong=True))
         flags = _Align.AlignCenter | Qt.TextFlag.TextWordWrap
         room = QRectF(0, 0, min(theme.px(230), self.area.width() - 24), 0)
-        box = painter.boundingRect(room, flags, text).adjusted(-9, -5, 9, 5)
+        box = self._measured(room, flags, text).adjusted(-9, -5, 9, 5)
         half, size = np.array([box.width(), box.height()]) / 2, self.area.size().toTuple()
         ways = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (0, -1), (1, 0), (-1, 0), (0, 1)])
         centres = np.vstack([at + ways * (half + theme.px(gap)) for gap in (30, 64)])
@@ -309,7 +313,7 @@ class Canvas:
             _Align.AlignLeft | Qt.TextFlag.TextWordWrap,
             self.area.adjusted(16, 10, -16, -10),
         )
-        size = self.painter.boundingRect(room, flags, text).size()
+        size = self._measured(room, flags, text).size()
         (x, y), spare = self.pixels(avoiding).T, room.size() - size
         spots = [
             QPointF(i * spare.width(), j * spare.height()) for j in (0, 1, 0.5) for i in (1, 0, 0.5)

@@ -228,7 +228,9 @@ class TableView(QTableView):
 
     def _share_width(self) -> None:
         least = [self._theme.px(field.width) for field in self.fields]
-        stretch = max(self.viewport().width() / max(sum(least), 1), 1)
+        # Where it cannot scroll, squeeze it: a number that is cut off reads as another.
+        can_scroll = self.horizontalScrollBarPolicy() != Qt.ScrollBarPolicy.ScrollBarAlwaysOff
+        stretch = max(self.viewport().width() / max(sum(least), 1), 1 if can_scroll else 0.5)
         for column, width in enumerate(least):
             self.setColumnWidth(column, int(width * stretch))
 

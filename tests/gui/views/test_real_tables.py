@@ -1,9 +1,13 @@
 """The views that explain a real table, checked by what they draw."""
 
+from unittest import mock
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
 
+from logitscope.gui.services.pictures import uncached
+from logitscope.gui.widgets.canvas import Canvas
 from tests.gui.drawn import drawn
 from tests.gui.petals import X, Y
 
@@ -40,3 +44,12 @@ def test_a_stroke_on_the_pad_is_read_as_a_one(user):
     _, _, pad, chances = user.view("Images").plots
     user.drag(pad, (0.5, 0.9), (0.5, 0.1))
     assert drawn(chances)["write"][0].text.startswith("1 ")
+
+
+def test_a_label_is_written_also_straight_after_a_bar(fitted):
+    fitted.put("Why this row", 0)
+    plot, boxes, write = fitted.view("Why this row").plot, [], Canvas.write
+    recording = mock.patch.object(Canvas, "write", lambda *a, **k: boxes.append(write(*a, **k)))
+    with recording, uncached([plot]):
+        plot.grab()
+    assert len(boxes) == 4 and all(box.height() > 5 for box in boxes)
