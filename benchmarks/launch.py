@@ -21,7 +21,7 @@ def watch() -> None:
 
     def markers(canvas: Canvas, places: list[object], *rest: object) -> None:
         draw(canvas, places, *rest)
-        if len(places) == 50 and not painted:
+        if len(places) > 20 and not painted:
             painted.append(0.0)
             QTimer.singleShot(0, lambda: painted.insert(0, time.time()))
             QTimer.singleShot(2000, finish)

@@ -134,7 +134,7 @@ def pictures(bench: Bench) -> dict[str, float]:
     """Frames a second with each picture filling the window, on 200 rows."""
     usual = bench.scene(200, step=10, stop="steps", limit=1000, rate=0.05)
     views = "surface", "hill", "lift", "product", "gradient", "neuron", "odds", "losses"
-    views += "effect", "ratios", "why", "models"
+    views += "effect", "ratios", "why"
     cases = {view: (view, {}) for view in (*views, "landscape", "sigmoid")}
     cases |= {"lift": ("lift", {"lift": "squares"}), "curved surface": ("surface", {"degree": 3})}
     figures = {}

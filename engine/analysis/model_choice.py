@@ -40,6 +40,14 @@ def aic(snapshot: Snapshot) -> float | None:
     )
 
 
+def best_figures(problem: Problem) -> tuple[float | None, float | None]:
+    """The deviance and the AIC of the best fit."""
+    if problem.best_theta is None or not _has_likelihood(problem):
+        return None, None
+    fit = -2 * problem.objective.observations * float(problem.objective.fit(problem.best_theta))
+    return fit, fit + 2 * free_parameters(problem) if _is_plain(problem) else None
+
+
 @lru_cache(maxsize=8)
 def free_parameters(problem: Problem) -> int:
     rank = np.linalg.matrix_rank(problem.objective.standard_moments, rtol=1e-12, hermitian=True)

@@ -247,13 +247,9 @@ class LikelihoodView(TimeView):
         else:
             self.say(others)
             unreached = session.problem.separation
-            keys.append(
-                Key(
-                    tr("limit, never reached") if unreached else tr("best possible"),
-                    "good",
-                    "dashes",
-                )
-            )
+            is_shared = all(each.problem.names == session.problem.names for each in runs)
+            best = tr("best possible") if is_shared else tr("best possible for the first")
+            keys.append(Key(tr("limit, never reached") if unreached else best, "good", "dashes"))
         self.legend.show_keys(keys)
         up = (
             tr("Gap to optimum")

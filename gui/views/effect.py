@@ -13,6 +13,7 @@ from logitscope.engine.base.formatting import short
 from logitscope.engine.dataset.encoding import Feature
 from logitscope.engine.model.design import expand
 from logitscope.engine.model.logistic import scores
+from logitscope.engine.tables.parsing.meanings import truth
 from logitscope.gui.base.language import tr
 from logitscope.gui.state.labels import class_names
 from logitscope.gui.state.session import Session
@@ -90,7 +91,9 @@ class EffectView(View):
         def draw(canvas: Canvas) -> None:
             for curve, colour in zip(curves, self._colours, strict=True):
                 canvas.line(curve, self.theme.pen(colour, 1.2 if self._feature.levels else 2.4))
-                canvas.markers(curve[: None if self._feature.levels else 0], "s", 9, colour)
+                for place in curve if 0 < len(self._feature.levels or ()) <= _MOST_LEVELS else ():
+                    canvas.markers([place], "s", 9, colour)
+                    canvas.write([place], short(place[1], 3), colour, (1, 1), backed=True)
 
         self._curves.draw(draw)
 
@@ -157,6 +160,8 @@ class EffectView(View):
         )
         self._scale.setVisible(problem.binary)
         name = class_names(problem)[self._label]
+        if truth(name) is not None:  # a bare Yes could be any column's
+            name = f"{title(problem.spec.target)[:16]} = {name}"
         self.plot.name_ticks(
             dict(zip(self._x.tolist(), levels_of(feature), strict=True)) if feature.levels else {},
             {},
@@ -208,11 +213,10 @@ class EffectView(View):
                 )
             dots.append((np.column_stack([x, shares]), counts, mean))
         most = max(counts.max(initial=1) for _, counts, _ in dots)
-        ends = (
-            [(self._x[0], -1), (self._x[0], 1)]
-            if self._in_log_odds
-            else [(self._x[0], 0), (self._x[0], 1)]
-        )
+        # Small probabilities would lie flat on an axis that runs to 1.
+        is_rare = max(places[:, 1].max(initial=0) for places, _, _ in dots) < 0.25
+        heights = (-1, 1) if self._in_log_odds else (0, 0 if is_rare else 1)
+        ends = [(self._x[0], height) for height in heights]
         self._room = np.vstack([ends, *bands, *(places for places, _, _ in dots)])
 
         def draw(canvas: Canvas) -> None:
@@ -235,6 +239,8 @@ class EffectView(View):
         self._fixed.draw(draw)
         self.say(
             tr("Dots: the share in the training rows, whatever their other features."),
+            tr("A share of 0 or 1 has no log-odds, and no dot.") * self._in_log_odds,
+            tr("Squares: the model.") * bool(self._feature.levels),
             tr("Band: 95%, of the best fit.") * bool(bands),
         )
 

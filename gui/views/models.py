@@ -6,7 +6,7 @@ from functools import partial
 from logitscope.engine.analysis.cross_validation import Scores, cross_validated, standard_errors
 from logitscope.engine.analysis.model_choice import (
     accuracy_on_test,
-    aic,
+    best_figures,
     deviance,
     ratio_test,
     same_rows,
@@ -24,14 +24,20 @@ from logitscope.gui.views.view import View
 from logitscope.gui.widgets.table_view import TableColumn, TableView
 
 Line = tuple[str, list[str]]
-Judged = tuple[list[str], list[Scores | None], str]
+Judged = tuple[list[Line], list[Scores | None], str]
 
 
 def _judging(problems: list[Problem]) -> Job[Judged]:
-    """Each one's test against the first, its cross-validation, and why one has none."""
+    """The figures of each one's best fit, its cross-validation, and why one has none."""
     tests = (ratio_test(problems[0], other) for other in problems[1:])
     texts = [
         f"χ²({t.freedom}) = {t.chi_squared:.2f}, p = {short(t.p, 2)}" if t else "–" for t in tests
+    ]
+    deviances, aics = zip(*map(best_figures, problems), strict=True)
+    lines = [
+        (tr("Best fit’s deviance"), [*map(_figure, deviances)]),
+        (tr("Its AIC"), [*map(_figure, aics)]),
+        *[(tr("Likelihood ratio, against the first"), ["", *texts])] * bool(texts),
     ]
     found, reason = dict[Problem, Scores | None](), ""
     for problem in dict.fromkeys(problems):
@@ -39,7 +45,11 @@ def _judging(problems: list[Problem]) -> Job[Judged]:
             found[problem] = yield from cross_validated(problem)
         except InputError as error:
             found[problem], reason = None, tr_message(error.message)
-    return ["", *texts], [found[each] for each in problems], reason
+    return lines, [found[each] for each in problems], reason
+
+
+def _figure(value: float | None) -> str:
+    return "–" if value is None else f"{value:,.2f}"
 
 
 def _points(value: float, error: float, sign: str = "") -> str:
@@ -67,8 +77,12 @@ class ModelsView(View):
             self._judged = None
             session.worker.start(self.lane(), _judging(problems), self._ready)
         lines = [
-            *self._at_cursor(snapshots),
+            (
+                tr("Training observations"),
+                [short(each.objective.observations, 9) for each in problems],
+            ),
             *self._of_best_fits(problems),
+            *self._at_cursor(snapshots),
             *self._thetas(snapshots),
         ]
         columns = [
@@ -96,22 +110,9 @@ class ModelsView(View):
 
     def _at_cursor(self, snapshots: list[Snapshot]) -> Iterator[Line]:
         first = snapshots[0]
-        yield (
-            tr("Training observations"),
-            [short(each.problem.objective.observations, 9) for each in snapshots],
-        )
-        for name, figure in ((tr("Deviance"), deviance), ("AIC", aic)):
-            yield (
-                name,
-                [
-                    "–"
-                    if (value := figure(each)) is None
-                    else number(value, 3)
-                    if value > 1e6
-                    else f"{value:.2f}"
-                    for each in snapshots
-                ],
-            )
+        yield "", [""] * len(snapshots)
+        yield tr("Now, at step"), [f"{each.step.number:,}" for each in snapshots]
+        yield tr("Deviance"), [_figure(deviance(each)) for each in snapshots]
         if all(each.problem.data.tested for each in snapshots):
             yield tr("Test accuracy, %"), [_points(*accuracy_on_test(each)) for each in snapshots]
             leads = [
@@ -125,10 +126,10 @@ class ModelsView(View):
     def _of_best_fits(self, problems: list[Problem]) -> Iterator[Line]:
         if self._judged is None:
             return
-        tests, scores, _ = self._judged
-        yield from [(tr("Likelihood ratio, against the first"), tests)] * (len(problems) > 1)
+        lines, scores, _ = self._judged
+        yield from lines
         yield (
-            tr("Best fit’s cross-validated ℓ"),
+            tr("Its cross-validated ℓ"),
             [_by_fold(each.fits) if each else "–" for each in scores],
         )
         leads = [

@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from logitscope.engine.analysis.cross_validation import cross_validated, fold_weights
-from logitscope.engine.analysis.model_choice import aic, deviance, ratio_test
+from logitscope.engine.analysis.model_choice import aic, best_figures, deviance, ratio_test
 from logitscope.engine.base.jobs import finish
 from tests.engine.making import ending, noisy, solved, table_of, trained, typed
 
@@ -36,6 +36,7 @@ def test_coefficients_deviance_and_aic(formula):
     end, fit = ending(trained(TABLE, optimizer="newton", **MODELS[formula])), oracle(formula)
     assert sorted(end.own_theta) == pytest.approx(sorted(fit.params), abs=1e-6)
     assert (deviance(end), aic(end)) == pytest.approx((-2 * fit.llf, fit.aic))
+    assert best_figures(end.problem) == pytest.approx((-2 * fit.llf, fit.aic))
 
 
 def test_only_nested_models_are_tested_against_each_other():

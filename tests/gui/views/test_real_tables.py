@@ -10,6 +10,7 @@ from logitscope.gui.services.pictures import uncached
 from logitscope.gui.widgets.canvas import Canvas
 from tests.gui.drawn import drawn
 from tests.gui.petals import X, Y
+from tests.gui.user import cells
 
 FIT = sm.Logit(Y, sm.add_constant(X)).fit(disp=0)
 
@@ -53,3 +54,21 @@ def test_a_label_is_written_also_straight_after_a_bar(fitted):
     with recording, uncached([plot]):
         plot.grab()
     assert len(boxes) == 4 and all(box.height() > 5 for box in boxes)
+
+
+def test_models_are_judged_by_their_best_fits_even_at_step_0(petals):
+    petals.press("Home")
+    petals.press("Ctrl+K")
+    petals.choose("Up", None)
+    petals.put("Compare models", 0)
+    petals.settle()
+    lines = {name: values for name, *values in cells(petals.view("Compare models").grid)}
+    smaller = sm.Logit(Y, sm.add_constant(X[:, 0])).fit(disp=0)
+    assert lines["Its AIC"] == [f"{each.aic:.2f}" for each in (smaller, FIT)]
+
+
+def test_the_effect_curve_holds_the_other_feature_at_its_mean(fitted):
+    fitted.put("Effect", 0)
+    (curve,) = drawn(fitted.view("Effect").plot)["line"]
+    x, h = curve.places.T
+    assert h == pytest.approx(FIT.predict([(1, each, X[:, 1].mean()) for each in x]), abs=1e-4)
