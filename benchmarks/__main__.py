@@ -34,7 +34,9 @@ def _figures(python: str, module: str, *arguments: object) -> dict[str, float]:
     if done.returncode or not done.stdout:
         sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
     figures: dict[str, float] = json.loads(done.stdout.splitlines()[-1])
-    return figures | {"launch": figures.get("painted at", began) - began}
+    if "painted at" in figures:
+        figures["launch"] = figures["painted at"] - began
+    return figures
 
 
 def row(name: str, unit: str, value: float, baseline: float | None, goal: float, kind: str) -> Row:
