@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from math import sqrt
+from statistics import NormalDist
 
 import numpy as np
 
 from logitscope.engine.base.arrays import Floats, Indices, Weights
+
+Z_95 = NormalDist().inv_cdf(0.975)  # standard errors to either side in a 95% interval
 
 
 def confusion(actual: Indices, predicted: Indices, classes: int, weights: Weights = None) -> Floats:
@@ -20,7 +23,7 @@ def standard_error(accuracy: float, rows: float) -> float:
 
 def wilson_interval(accuracy: float, rows: float) -> tuple[float, float]:
     """A 95% interval that, unlike ± two standard errors, has a width at 100% too."""
-    pull = 1.959964**2 / rows
+    pull = Z_95**2 / rows
     reach = sqrt(pull * (accuracy * (1 - accuracy) + pull / 4))
     middle = accuracy + pull / 2
     return max((middle - reach) / (1 + pull), 0.0), min((middle + reach) / (1 + pull), 1.0)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from math import erfc, sqrt
-from statistics import NormalDist
 
 import numpy as np
 
+from logitscope.engine.analysis.evaluation import Z_95
 from logitscope.engine.base.arrays import Floats
 from logitscope.engine.base.messages import Message
 from logitscope.engine.runs.problem import Problem
@@ -24,7 +24,7 @@ class Inference:
 
     @property
     def intervals(self) -> tuple[Floats, Floats]:
-        reach = NormalDist().inv_cdf(0.975) * self.standard_errors
+        reach = Z_95 * self.standard_errors
         return self.theta - reach, self.theta + reach
 
     @property

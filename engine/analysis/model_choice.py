@@ -31,13 +31,7 @@ def deviance(snapshot: Snapshot) -> float | None:
 
 
 def aic(snapshot: Snapshot) -> float | None:
-    """None under a penalty, which leaves no plain count of parameters."""
-    fit = deviance(snapshot)
-    return (
-        fit + 2 * free_parameters(snapshot.problem)
-        if fit is not None and _is_plain(snapshot.problem)
-        else None
-    )
+    return _aic(snapshot.problem, deviance(snapshot))
 
 
 def best_figures(problem: Problem) -> tuple[float | None, float | None]:
@@ -45,7 +39,12 @@ def best_figures(problem: Problem) -> tuple[float | None, float | None]:
     if problem.best_theta is None or not _has_likelihood(problem):
         return None, None
     fit = -2 * problem.objective.observations * float(problem.objective.fit(problem.best_theta))
-    return fit, fit + 2 * free_parameters(problem) if _is_plain(problem) else None
+    return fit, _aic(problem, fit)
+
+
+def _aic(problem: Problem, fit: float | None) -> float | None:
+    """None under a penalty, which leaves no plain count of parameters."""
+    return fit + 2 * free_parameters(problem) if fit is not None and _is_plain(problem) else None
 
 
 @lru_cache(maxsize=8)

@@ -89,7 +89,7 @@ def class_names(problem: Problem) -> list[str]:
 def class_note(session: Session) -> str:
     """Whose θ the views show, where each class has its own."""
     problem = session.problem
-    name = problem.data.classes[session.selection.parameters.start // len(problem.terms)]
+    name = problem.data.classes[session.selection.class_shown]
     return "" if problem.binary else tr("θ of {name}.", name=name)
 
 

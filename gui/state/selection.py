@@ -44,6 +44,11 @@ class Selection(QObject):
         return self._new_rows
 
     @property
+    def class_shown(self) -> int:
+        """The row of θ that is on show."""
+        return self.parameters.start // len(self._problem.terms)
+
+    @property
     def parameters(self) -> range:
         """Those on show, in the flattened θ. Of many classes, they are one class's."""
         terms = len(self._problem.terms)

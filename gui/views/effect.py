@@ -6,6 +6,7 @@ import numpy as np
 from PySide6.QtWidgets import QLabel, QWidget
 
 from logitscope.engine.analysis.effects import levels_of, readings, rows_with, typical
+from logitscope.engine.analysis.evaluation import Z_95
 from logitscope.engine.analysis.inference import Inference, infer
 from logitscope.engine.analysis.ties import observed_shares
 from logitscope.engine.base.arrays import Floats, weights_of
@@ -99,10 +100,7 @@ class EffectView(View):
 
     @property
     def _label(self) -> int:
-        problem = self.session.problem
-        return (
-            1 if problem.binary else self.session.selection.parameters.start // len(problem.terms)
-        )
+        return 1 if self.session.problem.binary else self.session.selection.class_shown
 
     @property
     def _in_log_odds(self) -> bool:
@@ -194,7 +192,7 @@ class EffectView(View):
                 X = expand(own, problem.terms, problem.origins)
                 z, reach = (
                     X @ inference.theta,
-                    1.959964 * np.linalg.norm(X @ inference.root.T, axis=1),
+                    Z_95 * np.linalg.norm(X @ inference.root.T, axis=1),
                 )
                 edges = self._heights(np.append(z + reach, (z - reach)[::-1]))
                 bands.append(np.column_stack([np.append(self._x, self._x[::-1]), edges]))

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtGui import QImage, QMouseEvent
 
-from logitscope.engine.analysis.pixels import Pixels, pixel_columns
+from logitscope.engine.analysis.pixels import Pixels
 from logitscope.engine.base.arrays import Floats
 from logitscope.engine.model.logistic import scores
 from logitscope.gui.base.language import tr
@@ -67,12 +67,7 @@ class ImagesView(View):
     @staticmethod
     def inapplicable(session: Session) -> str | None:
         problem = session.problem
-        is_square = pixel_columns(problem.source.table, problem.spec.target)
-        if (
-            is_square
-            and problem.is_linear
-            and Pixels.of(problem.source.table, problem.spec.target, problem.data)
-        ):
+        if problem.is_linear and Pixels.of(problem.source.table, problem.spec.target, problem.data):
             return None
         return tr("This view needs a table whose columns are a square of pixels.")
 

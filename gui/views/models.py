@@ -150,7 +150,7 @@ class ModelsView(View):
         )
 
     def _thetas(self, snapshots: list[Snapshot]) -> Iterator[Line]:
-        label = self.session.selection.parameters.start // len(self.session.problem.terms)
+        label = self.session.selection.class_shown
         thetas = [
             dict(
                 zip(
