@@ -13,6 +13,7 @@ from logitscope.engine.base.messages import InputError
 FONT_SIZE = 30
 _WORDS = "log", "exp", "max", "min", "sqrt"
 _FONTS = "mathrm", "text", "left", "right", "quad", *_WORDS
+_INK = "#010203"  # stands for any colour, so that a new theme need set no formula again
 _one_at_a_time = threading.Lock()
 
 
@@ -27,7 +28,8 @@ class Typeset(NamedTuple):
 
 
 def typeset(lines: list[str], colour: str) -> list[Typeset]:
-    return [_svg(line, colour) for line in lines]
+    coloured = _INK.encode(), colour.encode()
+    return [Typeset(svg.replace(*coloured), symbols) for svg, symbols in map(_svg, lines)]
 
 
 def typeset_untrusted(lines: list[str], colour: str) -> Job[list[Typeset]]:
@@ -42,13 +44,13 @@ def typeset_untrusted(lines: list[str], colour: str) -> Job[list[Typeset]]:
 
 
 @lru_cache(maxsize=256)
-def _svg(tex: str, colour: str) -> Typeset:
+def _svg(tex: str) -> Typeset:
     with _one_at_a_time:
         import ziamath
 
         ziamath.config.svg2 = False  # Qt reads SVG 1 only
         try:
-            formula = ziamath.Latex(tex, size=FONT_SIZE, color=colour, inline=True)
+            formula = ziamath.Latex(tex, size=FONT_SIZE, color=_INK, inline=True)
             return Typeset(str(formula.svg()).encode(), tuple(_symbols(formula.node, 0, 0)))
         except Exception:  # the parser has no one kind of error
             return Typeset()

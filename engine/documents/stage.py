@@ -110,6 +110,8 @@ class Stage(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     def views(self) -> dict[Place, ViewName]:
         """A view that is named twice stays where it is not the default, and the other gives way."""
         named = {place: getattr(self, place) for place in PLACES}
+        if len({*named.values()}) == len(named):
+            return named
         views: dict[Place, ViewName] = {}
         for place in sorted(PLACES, key=lambda place: named[place] == _USUAL[place]):
             spare = (name for name in _USUAL.values() if name not in named.values())

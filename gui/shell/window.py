@@ -19,6 +19,7 @@ from logitscope.gui.base.theme import Theme
 from logitscope.gui.services.context import Context
 from logitscope.gui.shell.menus import Menus
 from logitscope.gui.shell.workspace import Workspace
+from logitscope.gui.views.view import catch_up
 from logitscope.resources import FOLDER
 
 _KEEPERS: dict[int, tuple[type, ...]] = {
@@ -60,6 +61,7 @@ class Window(QMainWindow):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.UpdateRequest:
             with self.session.worker.held():
+                catch_up()
                 return super().event(event)
         # A control reached with Tab keeps its usual keys, which otherwise drive playback.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):

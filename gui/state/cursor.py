@@ -103,7 +103,7 @@ class Cursor(QObject):
         cost = sum(each.objective.y.size * (1 + len(each.terms) // 10) for each in problems)
         steps = [(run, comparison.step_of(run, step, stage.align)) for run in comparison.runs]
         asked, self._asked = self._asked, (steps, stage.threshold, self._by_hand is None)
-        if cost < _CHEAP or asked != self._asked or self._by_hand is not None:
+        if asked != self._asked or self._by_hand is not None:
             self._worker.keep_up(_LANE, job, self._take, cheap=cost < _CHEAP)
         elif not self._worker.busy(_LANE):  # only the stage or the curves have changed
             self._take(self._snapshots)

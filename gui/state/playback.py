@@ -12,6 +12,7 @@ from logitscope.gui.state.display import Display
 from logitscope.gui.state.run_controller import RunController
 
 SPEEDS = (1, 3, 10, 30, 100, 300, 1000, 10_000, 100_000, 0)  # steps a second; 0 is flat out
+_WHILE_PAUSED = 0.1  # seconds between pictures of growing curves; more would slow the training
 
 
 class Playback(QObject):
@@ -25,9 +26,11 @@ class Playback(QObject):
         self._playing = self._recording = self._waiting = self._closed = False
         self._due = 0.0  # steps that the time so far has earned, and that are not yet taken
         self._last_tick = 0.0
+        self._last_picture = 0.0, 0  # its time and step
         self.clock = QTimer(self, interval=16, timerType=Qt.TimerType.PreciseTimer)
         self.clock.timeout.connect(self.tick)
         cursor.runs_changed.connect(self._wake)
+        cursor.moved.connect(self._note_picture)
         runs.changed.connect(self._wake)
         runs.data_replaced.connect(self._halt)
 
@@ -101,7 +104,7 @@ class Playback(QObject):
             if self._playing:
                 self._advance()
             elif self._runs.training:
-                cursor.refresh()
+                self._follow_training()
             else:
                 self.clock.stop()
             # Paint while the worker waits: the plots note what changed, and then it is drawn.
@@ -124,6 +127,16 @@ class Playback(QObject):
         busy = self._playing or not self._runs.comparison.finished
         if busy and not self.clock.isActive() and not self._closed:
             self.clock.start()
+
+    def _note_picture(self) -> None:
+        self._last_picture = perf_counter(), self._cursor.step
+
+    def _follow_training(self) -> None:
+        """A cursor that was sent past the last step computed moves with it, in every frame."""
+        time, step = self._last_picture
+        is_due = self._cursor.step != step or perf_counter() - time > _WHILE_PAUSED
+        if is_due and not self._runs.pending:
+            self._cursor.refresh()
 
     def _advance(self) -> None:
         cursor, speed, now = self._cursor, self._display.stage.speed, perf_counter()

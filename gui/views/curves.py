@@ -85,18 +85,19 @@ class TimeView(View):
         return np.log10(1 + times) if self.log_time else times
 
     def draw(self) -> None:
-        session, theme = self.session, self.theme
+        session, theme, stage = self.session, self.theme, self.session.stage
         runs = [snapshot.run for snapshot in session.cursor.snapshots]
         # Unless the user has chosen: a long approach to the optimum would show as a right angle.
         long = runs[0].stops_at_optimum and runs[0].span > 1500
-        self.log_time = long if session.stage.log_steps is None else session.stage.log_steps
+        self.log_time = long if stage.log_steps is None else stage.log_steps
         # A growing curve is redrawn a hundred times in all, not once a frame.
         growth = [(run, run.status, 100 * run.length // max(run.limit, 1)) for run in runs]
         if self.is_new("data", session.problem.source, session.run.spec.features):
             self.plot.forget_frame()
         veiled = session.display.veils("future")
         shown = session.selection.parameters, session.ghost.snapshot, veiled and session.cursor.step
-        if self.is_new("curves", growth, session.stage, shown, self.log_time):
+        axes = stage.descent, stage.gap, stage.align, self.log_time
+        if self.is_new("curves", growth, axes, stage.veiled, shown):
             self._draw_curves(runs)
         dots = [(float(self.times(run, step)), y, colour) for run, step, y, colour in self.dots()]
         now, level = max(x for x, _, _ in dots), self.level()

@@ -75,7 +75,7 @@ class DataView(View):
             pointable(self.overlay_menu, "overlays"),
         )
         self.boundary.arrived.connect(self.refresh)
-        plot.reframed.connect(self.refresh_soon)
+        plot.box.sigResized.connect(self.refresh_soon)
         plot.zoomed.connect(lambda: session.display.change(zoom=plot.corners.ravel().tolist()))
 
     def draw(self) -> None:

@@ -54,7 +54,7 @@ class LandscapeView(View):
             ),
         )
         plot.on_press = self._press
-        plot.reframed.connect(self.refresh_soon)
+        plot.box.sigResized.connect(self.refresh_soon)
         plot.zoomed.connect(self._hold)
 
     inapplicable = staticmethod(needs_two_terms)
@@ -76,7 +76,7 @@ class LandscapeView(View):
             self.axes.label(self.plot)
         self._frame()
         self.contour_layer.follow(self.pair)
-        if self.is_new("values", self.session.stage):
+        if self.is_new("values", self.session.stage.descent, self.session.stage.veiled):
             self.contour_layer.repaint()
         off_slice = self._optimum_is_off_slice()
         self._draw_paths(off_slice)
@@ -230,6 +230,7 @@ class LandscapeView(View):
 
     def _hold(self) -> None:
         self._zoomed = True
+        self.refresh_soon()
 
     def _press(self, place: Floats, event: QMouseEvent) -> Drag | None:
         if event.button() != Qt.MouseButton.LeftButton:

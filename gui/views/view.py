@@ -6,7 +6,7 @@ To add a view, subclass View, write `draw`, and list it in gui/views/catalogue.p
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, Qt, Signal
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
@@ -25,6 +25,13 @@ from logitscope.gui.widgets.symbols import has_symbols
 from logitscope.gui.widgets.table_view import TableView
 
 T = TypeVar("T")
+_REFRESH = QEvent.Type.User
+
+
+def catch_up() -> None:
+    """Finish the layouts, and the refreshes that they call for, so that one paint is enough."""
+    for kind in (QEvent.Type.LayoutRequest, QEvent.Type.LayoutRequest, _REFRESH) * 3:
+        QCoreApplication.sendPostedEvents(None, kind)
 
 
 class View(QWidget):
@@ -47,8 +54,7 @@ class View(QWidget):
         self._reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._keys: dict[str, tuple[object, ...]] = {}
         self._unsearched = 0
-        self._soon = QTimer(self, singleShot=True, interval=0)
-        self._soon.timeout.connect(self.refresh)
+        self._is_stale = False
         self._remember()
         session.moved.connect(self.refresh)
         session.selection.marked.connect(self._remark)
@@ -108,6 +114,7 @@ class View(QWidget):
         """Show the hovered and selected points."""
 
     def refresh(self) -> None:
+        self._is_stale = False
         if not self.isVisible():
             return
         reason = self.unavailable()
@@ -134,7 +141,12 @@ class View(QWidget):
 
     def refresh_soon(self) -> None:
         """For a change that drawing itself may have caused."""
-        self._soon.start()
+        self._is_stale = True
+        QCoreApplication.postEvent(self, QEvent(_REFRESH))
+
+    def customEvent(self, event: QEvent) -> None:
+        if self._is_stale:
+            self.refresh()
 
     def is_new(self, name: str, *key: object) -> bool:
         """Has what a part of the picture depends on changed since it last asked?"""

@@ -100,6 +100,8 @@ class Layer(QGraphicsRectItem):
         self.setCacheMode(_CACHED if still else QGraphicsItem.CacheMode.NoCache)
 
     def draw(self, drawing: Callable[[Canvas], object] | None) -> None:
+        if drawing or self._drawing:
+            self._plot.viewport().update(self.sceneBoundingRect().toAlignedRect())
         self._drawing = drawing
         self.setVisible(drawing is not None)
         self.update()
@@ -116,7 +118,6 @@ class Plot(pg.GraphicsView):
     clicked = Signal(object, bool)  # a place, and whether Ctrl was held
     pressed = Signal()  # before the press has any effect
     double_clicked = Signal()
-    reframed = Signal()  # the range or the size
     zoomed = Signal()  # by the user
 
     def __init__(self, theme: Theme, name: str, zoomable: bool = False) -> None:
@@ -131,6 +132,8 @@ class Plot(pg.GraphicsView):
         self._framed: Floats | None = None
         self.setAccessibleName(name)
         self.setCacheMode(self.CacheModeFlag.CacheNone)  # a plain background needs no bitmap
+        # The scene would ask for its paints a moment late, and so have each picture painted twice.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(theme.px(96), theme.px(70))
 
@@ -179,8 +182,10 @@ class Plot(pg.GraphicsView):
                     else int(self.box.height()) + self.theme.px(14)
                 )
                 title = metrics.elidedText(title, Qt.TextElideMode.ElideRight, max(room, 60))
-                axis.setLabel(html.escape(title), color=self.theme.colour("muted").name())
-                axis.resizeEvent()  # which centres the title
+                if html.escape(title) != axis.labelText:
+                    axis.setLabel(html.escape(title), color=self.theme.colour("muted").name())
+                    axis.resizeEvent()  # which centres the title
+                    self.viewport().update()
 
     def name_ticks(self, across: dict[float, str], up: dict[float, str]) -> None:
         if (across, up) != (self.x_axis.names, self.y_axis.names):
@@ -275,6 +280,7 @@ class Plot(pg.GraphicsView):
         texts = [text for spacing, values in ticks for text in axis.tickStrings(values, 1, spacing)]
         widest = max(map(metrics.horizontalAdvance, ["−0.0", *texts]))
         axis.setWidth(widest + self.theme.px(29))
+        self.viewport().update()
 
     def _resized(self) -> None:
         if any(self._titles[:2]):
@@ -292,7 +298,7 @@ class Plot(pg.GraphicsView):
         for layer in self._layers:
             layer.setRect(self.box.rect())
             layer.update()
-        self.reframed.emit()
+        self.viewport().update()
 
     def _zoomed(self) -> None:
         self._framed = self.corners

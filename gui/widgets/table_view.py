@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import (
@@ -46,6 +48,13 @@ class TableColumn:
     colour: Callable[[int], str] = lambda row: "text"
     bar: Callable[[int], float] | None = None  # from −1 to 1
     edit: Callable[[int, str], None] | None = None
+
+
+class _Cell(NamedTuple):
+    text: str
+    colour: str
+    bar: float | None
+    is_marked: bool
 
 
 def sorted_order(
@@ -107,6 +116,7 @@ class TableView(QTableView):
         self._model = _Model(self)
         self._fonts = [theme.font("small"), theme.font("small", strong=True)]
         self._metrics = [QFontMetrics(font) for font in self._fonts]
+        self._shown: list[dict[int, _Cell]] = []  # in each column, as last filled
         self.is_marked: Callable[[int], bool] = lambda row: False
         self.named_rows: dict[str, int] = {}  # for pointers
         self.setAccessibleName(name)
@@ -163,7 +173,15 @@ class TableView(QTableView):
             self._share_width()
             self.verticalScrollBar().setValue(scrolled)
         model.fields = fields
-        self.viewport().update()
+        first = max(self.rowAt(0), 0)
+        count = self.viewport().height() // self.verticalHeader().defaultSectionSize() + 2
+        in_sight = range(first, min(first + count, rows))
+        shown = [{row: self._cell(field, row) for row in in_sight} for field in fields]
+        for column, (now, before) in enumerate(zip_longest(shown, self._shown)):
+            if now != before:  # a column of names is the same in every frame
+                left, width = self.columnViewportPosition(column), self.columnWidth(column)
+                self.viewport().update(left, 0, width, self.viewport().height())
+        self._shown = shown
 
     def row_box(self, row: int) -> QRect:
         box = QRect(0, self.rowViewportPosition(row), self.viewport().width(), self.rowHeight(row))
@@ -192,13 +210,13 @@ class TableView(QTableView):
         with QPainter(self.viewport()) as painter:
             for column, field in enumerate(self.fields):
                 left, width = self.columnViewportPosition(column), self.columnWidth(column)
-                if left > area.right() or left + width < area.left():
+                if not event.region().intersects(QRect(left, area.top(), width, area.height())):
                     continue
                 for row, top in zip(range(first, self.rows), tops, strict=False):
-                    cell = QRect(left, top, width, height)
-                    if self.is_marked(row) or (row, column) == focused:
-                        painter.fillRect(cell, self._theme.colour("tint"))
-                    self._paint_cell(painter, cell, field, row, _INDENT * bool(column))
+                    box, cell = QRect(left, top, width, height), self._cell(field, row)
+                    if cell.is_marked or (row, column) == focused:
+                        painter.fillRect(box, self._theme.colour("tint"))
+                    self._paint_cell(painter, box, field, cell, _INDENT * bool(column))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -207,31 +225,35 @@ class TableView(QTableView):
     def leaveEvent(self, event: QEvent) -> None:
         self.pointed.emit(-1)
 
+    def _cell(self, field: TableColumn, row: int) -> _Cell:
+        bar = field.bar(row) if field.bar else None
+        return _Cell(field.text(row), field.colour(row), bar, self.is_marked(row))
+
     def _paint_cell(
-        self, painter: QPainter, cell: QRect, field: TableColumn, row: int, indent: int
+        self, painter: QPainter, box: QRect, field: TableColumn, cell: _Cell, indent: int
     ) -> None:
-        theme, text = self._theme, field.text(row)
+        theme, text = self._theme, cell.text
         font, metrics = self._fonts[field.strong], self._metrics[field.strong]
-        if field.bar:
-            reach = field.bar(row) * (cell.width() / 2 - 3)
-            bar = QRectF(cell.center().x(), cell.center().y() - 3, reach, 8).normalized()
+        if cell.bar is not None:
+            reach = cell.bar * (box.width() / 2 - 3)
+            bar = QRectF(box.center().x(), box.center().y() - 3, reach, 8).normalized()
             painter.fillRect(bar, theme.colour("accent", 0.55))
-            painter.fillRect(cell.center().x(), cell.top(), 1, cell.height(), theme.colour("edge"))
-        cell.adjust(indent * field.left, 0, -4, 0)
+            painter.fillRect(box.center().x(), box.top(), 1, box.height(), theme.colour("edge"))
+        box.adjust(indent * field.left, 0, -4, 0)
         # A name may be cut short, but a number is only ever made smaller.
         flags = _LEFT if field.left else _RIGHT
-        if field.left and cell.height() > theme.px(30):
+        if field.left and box.height() > theme.px(30):
             flags = _WRAPPED
         elif field.left:
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, cell.width())
+            text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, box.width())
         elif len(text) > 7:
-            excess = max(map(metrics.horizontalAdvance, text.split("\n"))) / cell.width()
+            excess = max(map(metrics.horizontalAdvance, text.split("\n"))) / box.width()
             if excess > 1:
                 font = QFont(font)
                 font.setPixelSize(max(int(font.pixelSize() / excess), 6))
         painter.setFont(font)
-        painter.setPen(theme.colour(field.colour(row)))
-        painter.drawText(cell, flags, text)
+        painter.setPen(theme.colour(cell.colour))
+        painter.drawText(box, flags, text)
 
     def _share_width(self) -> None:
         least = [self._theme.px(field.width) for field in self.fields]
