@@ -23,19 +23,25 @@ from logitscope.engine.tables.table import Column, Table
 from logitscope.gui.state.commands import start_race
 
 
-def timed(bench: Bench, act: Callable[[], object]) -> tuple[float, float]:
+def timed(
+    bench: Bench, act: Callable[[], object], is_done: Callable[[], bool] | None = None
+) -> tuple[float, float]:
+    """Until all its work has ended, unless `is_done` says sooner."""
+
+    def is_idle() -> bool:
+        return not bench.session.worker.lanes and not bench.window.context.exporter.recorder.busy
+
     beats, pulse = [perf_counter()], QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
     pulse.timeout.connect(lambda: beats.append(perf_counter()))
     pulse.start()
     act()
     for _ in range(2):
         bench.wait(0.004)
-        bench.until(
-            lambda: (
-                not bench.session.worker.lanes and not bench.window.context.exporter.recorder.busy
-            )
-        )
+        bench.until(is_done or is_idle)
     pulse.stop()
+    if not is_done:  # or the end of a glide, or finer contours, would count towards the next
+        bench.wait(0.2)
+        bench.rest()
     return beats[-1] - beats[0], float(np.diff(beats).max())
 
 
@@ -52,11 +58,13 @@ def features(rows: int, folder: Path, bench: Bench) -> dict[str, float]:
     def view(name: str) -> object:
         return workspace.plots.views[name]
 
+    def load(**settings: object) -> None:
+        opened = Scene(Source(table), spec.but(**settings), step=50)
+        session.documents.open(opened, session.documents.current.origin)
+
     look, change, scene = session.display.change, session.documents.change, folder / "a.logitscope"
     actions: dict[str, Callable[[], object]] = {
-        "load": lambda: session.documents.open(
-            Scene(Source(table), spec, step=50), session.documents.current.origin
-        ),
+        "load": load,
         "step": session.playback.step,
         "hover": lambda: view("data").plot.pointed.emit(view("data").points.places[0]),
         "zoom": lambda: look(zoom=(-2, -1, 2, 1)),
@@ -73,12 +81,6 @@ def features(rows: int, folder: Path, bench: Bench) -> dict[str, float]:
         "export predictions": lambda: view("predictions").buttons["export"].click(),
         "walk": lambda: session.cursor.walk(10, 3),
         "landscape": lambda: (look(left="likelihood"), session.cursor.seek(60)),
-        **{
-            name: partial(look, main=name)
-            for name in ("surface", "hill", "gradient", "effect", "ratios", "why", "models", "data")
-        },
-        "check my code": lambda: context.checker.check(printout_of(session.run.trace.thetas[:11])),
-        "close the check": lambda: (session.documents.undo(), session.display.show(Stage())),
         "edit a point": lambda: change(edits=[Edit(0, (("x₁", 0.5),))]),
         "undo": session.documents.undo,
         "save scene": lambda: session.worker.start(
@@ -87,26 +89,32 @@ def features(rows: int, folder: Path, bench: Bench) -> dict[str, float]:
         "open scene": lambda: context.opener.open(scene),
         "PNG": lambda: context.exporter.png(workspace),
         "GIF": lambda: context.exporter.gif([*workspace.plots.views.values()]),
-        "web page": context.exporter.web_page,
         "history CSV": context.exporter.history,
         "race": lambda: start_race(session, "rates"),
-        "polynomial": lambda: session.documents.open(
-            Scene(Source(table), spec.but(degree=6, penalty="l2"), step=50),
-            session.documents.current.origin,
-        ),
+        "polynomial": partial(load, degree=6, penalty="l2"),
         "λ path": lambda: look(left="path"),
+        "cross-validate it": lambda: None,
         "three features": lambda: (
             look(left="likelihood"),
             change(degree=1, features=("x₁", "x₂", "x₃")),
         ),
         "softmax": lambda: change(target="kind", positive=None, features=("x₁", "x₂")),
+        "theme": lambda: context.preferences.set_look("theme", "dark"),
+        "load again": load,
+        **{
+            name: partial(look, main=name)
+            for name in ("surface", "hill", "gradient", "effect", "ratios", "why", "models", "data")
+        },
+        "check my code": lambda: context.checker.check(printout_of(session.run.trace.thetas[:11])),
+        "close the check": lambda: (session.documents.undo(), session.display.show(Stage())),
+        "web page": context.exporter.web_page,
         "a lesson's page": lambda: context.tutor.start(bundled_lessons()[4]),
         "leave the lesson": context.tutor.leave,
-        "theme": lambda: context.preferences.set_look("theme", "dark"),
     }
+    early = {"λ path": lambda: view("path").path is not None}  # its folds go on after it shows
     figures = {}
     for name, act in actions.items():
-        figures[f"{name} takes"], figures[f"{name} holds"] = timed(bench, act)
+        figures[f"{name} takes"], figures[f"{name} holds"] = timed(bench, act, early.get(name))
     return figures
 
 

@@ -26,6 +26,8 @@ class DecisionRegions:
             np.linspace(low, high, count) for low, high, count in zip(*corners, size, strict=True)
         )
         self.shape = len(self.ys), len(self.xs)
+        self._origin = np.array([self.xs[0], self.ys[0]])
+        self._cell = np.array([self.xs[1], self.ys[1]]) - self._origin
         self._indices = np.indices(self.shape, dtype=float)[::-1]
         self._unmasked = np.zeros(self.shape, dtype=bool)
         self.scores = plane.scores_at(
@@ -49,9 +51,9 @@ class DecisionRegions:
 
     def borders(self, problem: Problem, scores: Floats, threshold: float) -> list[Floats]:
         """Where the prediction changes: nowhere, if it is the same all over, as at θ = 0."""
-        votes = problem.model.votes(scores, threshold)
         if problem.binary:
-            return self._zeros(votes[1] - votes[0])
+            return self._zeros(scores - problem.model.cutoff(threshold))
+        votes = problem.model.votes(scores, threshold)
         best, second = _top_two(votes)
         ahead = (own - np.where(own == best, second, best) for own in votes)
         return [line for lead in ahead for line in self._zeros(lead)]
@@ -63,9 +65,8 @@ class DecisionRegions:
         contours = SerialContourGenerator(
             self._indices[0], self._indices[1], values.reshape(self.shape), self._unmasked, **_PLAIN
         )
-        origin = np.array([self.xs[0], self.ys[0]])
-        cell = np.array([self.xs[1], self.ys[1]]) - origin
-        return [origin + cell * _straightened(np.asarray(line)) for line in contours.lines(0)]
+        lines = (_straightened(np.asarray(line)) for line in contours.lines(0))
+        return [self._origin + self._cell * line for line in lines]
 
 
 def _top_two(values: Floats) -> tuple[Floats, Floats]:
@@ -77,6 +78,8 @@ def _top_two(values: Floats) -> tuple[Floats, Floats]:
 
 def _straightened(line: Floats) -> Floats:
     """A straight line needs only its ends."""
+    if len(line) == 2:
+        return line
     (dx, dy), away = line[-1] - line[0], line - line[0]
     straight = np.abs(away[:, 0] * dy - away[:, 1] * dx).max() < 1e-3 * np.hypot(dx, dy)
     return line[[0, -1]] if straight else line

@@ -4,7 +4,7 @@ import csv
 import re
 from codecs import getwriter
 from collections.abc import Iterable, Sequence
-from itertools import compress
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
@@ -30,25 +30,29 @@ def write_predictions(path: Path, predictions: Predictions, order: Indices) -> J
     filled = filled if filled is not None and filled.any() else None
     header = ["row", *([ids.name] if ids else []), *data.names, *figures, "predicted"]
 
-    def line(at: int) -> list[object]:
-        predicted = predictions.predicted[at]
-        cells: list[object] = [int(predictions.numbers[at]) + 1]
-        cells += [*([as_text(ids.text(at))] if ids else []), *predictions.values[at].tolist()]
-        cells += [*(float(each[at]) for each in figures.values()), names[predicted]]
+    def block(rows: Indices) -> Iterable[Sequence[object]]:
+        """Column by column, which is far quicker than cell by cell."""
+        predicted = predictions.predicted[rows]
+        columns: list[Iterable[object]] = [(predictions.numbers[rows] + 1).tolist()]
+        columns += [[as_text(ids.text(at)) for at in rows]] if ids else []
+        columns += predictions.values[rows].T.tolist()
+        columns += [*(each[rows].tolist() for each in figures.values()), names[predicted]]
         if actual is not None:
-            verdict = "right" if predicted == actual[at] else "wrong"
-            cells += [names[actual[at]], verdict, "train" if at < data.trained else "test"]
+            verdicts = np.where(predicted == actual[rows], "right", "wrong").tolist()
+            sets = np.where(rows < data.trained, "train", "test").tolist()
+            columns += [names[actual[rows]], verdicts, sets]
         if weights is not None:
-            cells.append(float(weights[at]))
+            columns.append(weights[rows].astype(float).tolist())
         if filled is not None:
-            cells.append(as_text("; ".join(compress(data.names, filled[at]))))
-        return cells
+            columns.append(as_text("; ".join(compress(data.names, own))) for own in filled[rows])
+        return zip(*columns, strict=True)
 
-    names = [as_text(name) for name in data.classes]
+    names = np.array([as_text(name) for name in data.classes], dtype=object)
     header += [] if actual is None else ["actual", "result", "set"]
     weights = None if actual is None else data.rows.weights
     header += ["count"] * (weights is not None) + ["filled in"] * (filled is not None)
-    yield from _write_csv(path, header, map(line, order), len(order))
+    blocks = map(block, np.array_split(order, len(order) // _ROWS_AT_A_TIME + 1))
+    yield from _write_csv(path, header, chain.from_iterable(blocks), len(order))
 
 
 def write_history(path: Path, run: Trajectory) -> Job[None]:

@@ -14,6 +14,7 @@ from logitscope.engine.model.models import Model
 Batch = tuple[Floats, Floats, Floats | float, float]
 
 _CHUNK = 32_768  # numbers worked on at a time, so that they stay in the processor's cache
+_DEAR = 5_000  # rows, above which a fit is worth remembering
 _LONG = 50_000  # rows, above which a gradient is taken in chunks too
 
 
@@ -85,7 +86,7 @@ class Objective:
 
     def fit(self, theta: Floats) -> Floats:
         """ℓ, or minus the mean of a rival loss: of one θ, or of each in a stack."""
-        if len(self.X) <= _LONG:
+        if len(self.X) <= _DEAR:
             return self._fit(theta)
         # A line search, the curves and the figures on show all ask about the same few θ.
         known, thetas = self._known_fits, theta.reshape(-1, *self.shape)

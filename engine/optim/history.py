@@ -1,7 +1,7 @@
 """Every step of a run, in bounded memory: some are kept and the rest replayed from them."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from itertools import chain, islice
 
 import numpy as np
@@ -34,7 +34,9 @@ class History:
     def length(self) -> int:
         return self._latest.number
 
-    def extend(self, to: int) -> None:
+    def extend(self, to: int, wanted: Container[int] = ()) -> list[Step]:
+        """Gives those of the new steps whose numbers are wanted, which saves replaying them."""
+        found = []
         with np.errstate(all="ignore"):  # an overflow is the run's to report, as "diverged"
             while self.length < to:
                 stride, kept = self._kept
@@ -45,9 +47,12 @@ class History:
                 for step in islice(self._future, min(to - self.length, room)):
                     if step.number % stride == 0:
                         kept.append(step)
+                    if step.number in wanted:
+                        found.append(step)
                 self._latest = step
                 if len(kept) > room:
                     self._kept = 2 * stride, kept[::2]
+        return found
 
     def __getitem__(self, number: int) -> Step:
         if not 0 <= number <= self.length:

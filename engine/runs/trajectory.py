@@ -5,7 +5,6 @@ of someone else's alike.
 """
 
 from abc import ABC, abstractmethod
-from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -85,7 +84,7 @@ class Trajectory(ABC):
             Step.at(start), steps_after, is_quick=epochs.batch_size * start.size < 5000
         )
         self.status: Status | None = None  # None until it has ended
-        self._to_trace: tuple[int, deque[int]] | None = None  # up to which limit, and the steps
+        self._to_trace: tuple[int, set[int]] | None = None  # up to which limit, and the steps
         self._has_optimum = self._is_there = False  # of a run that stops at the optimum
         self._passed: list[Step] = []  # steps to trace that training has reached
 
@@ -151,11 +150,11 @@ class Trajectory(ABC):
         values = self.trace.values
         return self.problem.model.loss.is_smooth and bool(values[-1] < values[0] - 1e-9)
 
-    def _steps_to_trace(self) -> deque[int]:
+    def _steps_to_trace(self) -> list[int]:
         """The gaps between them are odd, so that a zigzag cannot hide there."""
         cost = len(self.problem.X) * self.problem.objective.penalised.size
         detail = min(max(1_000_000 // max(cost, 1), 10), 250)
-        steps, last, limit = deque[int](), 0, self.limit
+        steps, last, limit = list[int](), 0, self.limit
         while last < limit:
             # On small data they stay close enough for a flat-out cursor to move in every frame.
             gap = min(last // detail, 1000 + last // 5000) if detail == 250 else last // detail
@@ -169,13 +168,8 @@ class Trajectory(ABC):
 
     def _advance(self, to: int) -> None:
         if self._to_trace is None or self._to_trace[0] != self.limit:
-            steps = (step for step in self._steps_to_trace() if step > self.history.length)
-            self._to_trace = self.limit, deque(steps)
-        ahead = self._to_trace[1]
-        while ahead and ahead[0] <= to:
-            self.history.extend(number := ahead.popleft())
-            self._passed.append(self.history[number])
-        self.history.extend(to)
+            self._to_trace = self.limit, {*self._steps_to_trace()}
+        self._passed += self.history.extend(to, self._to_trace[1])
 
     def _measure(self, steps: list[Step]) -> Trace:
         problem = self.problem
@@ -257,12 +251,12 @@ class Recording(Trajectory):
     def limit(self) -> int:
         return int(self.steps[-1])
 
-    def _known_at(self, steps: Indices | deque[int]) -> Indices:
+    def _known_at(self, steps: Indices | list[int]) -> Indices:
         return np.searchsorted(self.steps, steps, side="right") - 1
 
-    def _steps_to_trace(self) -> deque[int]:
+    def _steps_to_trace(self) -> list[int]:
         known = np.unique(self.steps[self._known_at(super()._steps_to_trace())])
-        return deque(known[known > 0].tolist())
+        return [*known[known > 0].tolist()]
 
     def _steps_after(self, step: Step) -> Iterator[Step]:
         still = np.zeros_like(step.theta)

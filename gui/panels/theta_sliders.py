@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from logitscope.engine.base.formatting import number, round_spacing
 from logitscope.gui.base.language import tr
@@ -21,21 +21,13 @@ class ThetaSliders(QWidget):
     def __init__(self, session: Session, columns: int = 1, names: Sequence[str] = ()) -> None:
         super().__init__()
         self.session, self._names = session, names
-        self._rows = [
-            (label(role="muted"), Slider(2 * _STEPS, partial(self._move, j)), label(role="strong"))
-            for j in range(_MOST)
-        ]
+        self._rows: list[tuple[QLabel, Slider, QLabel]] = []  # made as they are needed
         self._ranged: object = None
-        grid = QGridLayout(self)
-        grid.setContentsMargins(0, 2, 4, 2)
-        grid.setVerticalSpacing(2)
-        for j, parts in enumerate(self._rows):
-            row, column = divmod(j, columns)
-            for at, part in enumerate(parts):
-                grid.addWidget(part, row, 3 * column + at)
-            grid.setColumnStretch(3 * column + 1, 1)
-            parts[2].setFixedWidth(session.theme.px(62))
-            explained(parts[1], tr("Drag to try your own θ."), "θ")
+        self._columns, self._grid = columns, QGridLayout(self)
+        self._grid.setContentsMargins(0, 2, 4, 2)
+        self._grid.setVerticalSpacing(2)
+        for column in range(columns):
+            self._grid.setColumnStretch(3 * column + 1, 1)
         session.moved.connect(self._refresh)
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -64,6 +56,8 @@ class ThetaSliders(QWidget):
         best = end if problem.best_theta is None else problem.best_theta
         wanted = np.maximum(1.2 * np.maximum(abs(end), abs(best)), 4 / problem.objective.spreads)
         self._reach = [round_spacing(wanted.flat[at], (1, 2, 3, 4, 5, 6, 8, 10)) for at in shown]
+        for j in range(len(self._rows), len(shown)):
+            self._add_row(j)
         for j, (symbol, slider, value) in enumerate(self._rows):
             for part in (symbol, slider, value):
                 part.setVisible(j < len(shown))
@@ -73,6 +67,14 @@ class ThetaSliders(QWidget):
                 )
                 tip = tr("Drag to try your own {name}.", name=parameter_name(problem, j))
                 explained(slider, tip, parameter_symbol(problem, j))
+
+    def _add_row(self, j: int) -> None:
+        slider, value = Slider(2 * _STEPS, partial(self._move, j)), label(role="strong")
+        value.setFixedWidth(self.session.theme.px(62))
+        self._rows.append((label(role="muted"), slider, value))
+        row, column = divmod(j, self._columns)
+        for at, part in enumerate(self._rows[j]):
+            self._grid.addWidget(part, row, 3 * column + at)
 
     def _move(self, j: int, position: int) -> None:
         theta = self.session.snapshot.theta.copy()

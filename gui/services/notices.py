@@ -34,6 +34,7 @@ class Notices(QFrame):
         self.session, self._window = session, window
         self._notices: dict[str, _Notice] = {}  # by kind, or by the name of a task
         self._floor = window
+        self._share: object = None  # of the latest task, that is done
         self.text = label(wrap=True)
         self.bar = QProgressBar(textVisible=False)
         self.action = button("", "", self._act, "link")
@@ -45,6 +46,8 @@ class Notices(QFrame):
         styled(self, "notice").hide()
         self._fade = QTimer(self, singleShot=True, interval=5000)
         self._fade.timeout.connect(self._drop_message)
+        self._moment = QTimer(self, singleShot=True, interval=100)
+        self._moment.timeout.connect(self._show_task)
         self._long_wait = QTimer(self, singleShot=True, interval=700)
         self._long_wait.timeout.connect(
             lambda: self.begin("forming", tr("Working out the new run…"), session.runs.cancel)
@@ -110,7 +113,11 @@ class Notices(QFrame):
         self.run(f"save {path}", doing, job, saved, self.announce_failure)
 
     def begin(self, name: str, doing: str, cancel: Callable[[], object]) -> None:
-        self._add(name, _Notice(doing, cancel=cancel))
+        self._notices.pop(name, None)
+        self._notices[name] = _Notice(doing, cancel=cancel)
+        self._share = None
+        # Most tasks end in a moment, and a new notice for them would only flash.
+        (self._moment.start if self.isHidden() else self._show)()
 
     def end(self, name: str) -> None:
         if self._notices.pop(name, None):
@@ -118,6 +125,7 @@ class Notices(QFrame):
 
     def progress(self, share: object) -> None:
         if isinstance(share, float):
+            self._share = share
             self.bar.setRange(0, 100)
             self.bar.setValue(round(100 * share))
 
@@ -130,7 +138,7 @@ class Notices(QFrame):
         self._show()
 
     def shut(self) -> None:
-        for timer in (self._long_wait, self._long_search, self._fade):
+        for timer in (self._moment, self._long_wait, self._long_search, self._fade):
             timer.stop()
         self._notices.clear()
         self._show()
@@ -182,6 +190,10 @@ class Notices(QFrame):
             self._column.activate()  # or the height would be that of the text before
             self.raise_()
             self._place()
+
+    def _show_task(self) -> None:
+        self._show()
+        self.progress(self._share)
 
     def _place(self) -> None:
         """As low as it can stand without covering a tab."""

@@ -67,7 +67,8 @@ class ContourLayer(QObject):
             return
         theta, pair, box = self._wanted
         place = self._landscape, pair, np.delete(theta.ravel(), pair).tobytes(), box.tobytes()
-        if place != self._computed or not self._fine:
+        is_worth_refining = not self._fine and not self.session.runs.pending
+        if place != self._computed or is_worth_refining:
             self._fine, self._computed = place == self._computed, place
             worker.start(_LANE, self._landscape.contours(theta, pair, box, self._fine), self._show)
 
@@ -91,7 +92,7 @@ class ContourLayer(QObject):
             canvas.polygon(ring, theme.blend("accent", min(0.02 + 0.034 * depth, 0.5)))
         outlines = [np.vstack([ring, ring[:1]]) for _, ring in rings]
         canvas.lines([(outlines, theme.pen("accent", 0.9 / theme.weight, 0.3))])
-        if not self.session.display.veils("best", "fit"):
+        if rings and not self.session.display.veils("best", "fit"):
             self._write_values(contours, canvas)
 
     def _write_values(self, contours: Contours, canvas: Canvas) -> None:
@@ -101,19 +102,19 @@ class ContourLayer(QObject):
         thetas = session.run.trace.thetas
         thetas = thetas[np.unique(np.geomspace(1, len(thetas), 40).astype(int)) - 1]
         path = canvas.pixels(thetas.reshape(len(thetas), -1)[:, self._pair])
-        taken = np.empty((0, 2))
+        every = canvas.pixels(np.vstack([ring for _, ring in contours.rings]))
+        across, up = (np.subtract.outer(every[:, axis], path[:, axis]) for axis in (0, 1))
+        clear = np.sqrt((across * across + up * up).min(axis=1))
+        free = (np.abs(every - size / 2) < size / 2 - label * 0.6).all(axis=1) & (clear > 26 * zoom)
+        flaws, start = np.where(free, np.abs(clear - 70 * zoom), np.inf), 0
         for gap, ring in contours.rings:
-            pixels = canvas.pixels(ring)
-            free = ((pixels > label * 0.6) & (pixels < size - label * 0.6)).all(axis=1)
-            free &= (np.abs(pixels[:, None] - taken) > label * 1.2).any(axis=2).all(axis=1)
-            clear = np.linalg.norm(pixels[:, None] - path, axis=2).min(axis=1)
-            free &= clear > 26 * zoom
-            if free.any():
-                at = np.where(free, np.abs(clear - 70 * zoom), np.inf).argmin()
+            own, start = flaws[start : start + len(ring)], start + len(ring)
+            if own[at := own.argmin()] < np.inf:
                 value = (gap - contours.best) * (1 if session.stage.descent else -1)
                 apart = min(
                     (abs(gap - other) for other, _ in contours.rings if other != gap), default=gap
                 )
                 digits = 2 + max(int(np.log10(max(abs(value), 1e-300) / min(gap, 2 * apart))), 0)
                 canvas.write(ring[at], short(value, digits), "muted")
-                taken = np.vstack([taken, pixels[at]])
+                near = np.abs(every - every[start - len(ring) + at]) <= label * 1.2
+                flaws[near[:, 0] & near[:, 1]] = np.inf

@@ -306,13 +306,13 @@ class DataView(View):
         tools = [Option(name, tr(title), tip=tr(tip)) for name, (title, tip) in TOOLS.items()]
         self.tool.offer(tools, self.tools.tool)
         self.tool.setVisible(problem.data.is_plane and session.display.shows("tool"))
-        classes = class_names(problem)
-        brushes = [
-            Option(k, name[:20], class_icon(self.theme, k, len(classes)))
-            for k, name in enumerate(classes)
-        ]
         self.brush.setVisible(self.tools.tool in PAINTING)
         if self.tools.tool in PAINTING:
+            classes = class_names(problem)
+            brushes = [
+                Option(k, name[:20], class_icon(self.theme, k, len(classes)))
+                for k, name in enumerate(classes)
+            ]
             self.brush.offer(brushes, session.stage.brush % len(classes))
         features = [
             Option(j, name if len(name) < 20 else name[:18] + "…", tip=name)

@@ -101,7 +101,8 @@ class Layer(QGraphicsRectItem):
 
     def draw(self, drawing: Callable[[Canvas], object] | None) -> None:
         if drawing or self._drawing:
-            self._plot.viewport().update(self.sceneBoundingRect().toAlignedRect())
+            box = self.sceneBoundingRect().adjusted(-2, -2, 2, 2)  # the clip is a little larger
+            self._plot.viewport().update(box.toAlignedRect())
         self._drawing = drawing
         self.setVisible(drawing is not None)
         self.update()
@@ -141,7 +142,7 @@ class Plot(pg.GraphicsView):
         self.box.disableAutoRange()
         self.box.setMinimumSize(8, 8)  # with no area, it could not map the mouse to a place
         self.x_axis, self.y_axis = _Axis("bottom", theme), _Axis("left", theme)
-        self._grid = grid = pg.GraphicsLayout()
+        grid = self.centralLayout
         grid.setSpacing(0)
         grid.setContentsMargins(0, theme.px(7), theme.px(16), 0)
         for item, row, column in ((self.y_axis, 0, 0), (self.box, 0, 1), (self.x_axis, 1, 1)):
@@ -150,7 +151,6 @@ class Plot(pg.GraphicsView):
             axis.linkToView(self.box)
             axis.setZValue(self.box.zValue() - 1)  # or in SVG it would inherit the box's clip
         self.x_axis.setHeight(theme.px(38))
-        self.setCentralItem(grid)
         self._reframed()
         self.box.sigResized.connect(self._resized)
         self.box.sigRangeChanged.connect(self._reframed)
@@ -169,7 +169,7 @@ class Plot(pg.GraphicsView):
         self.x_axis.hide()
         self.y_axis.hide()
         self.x_axis.setHeight(0)
-        self._grid.setContentsMargins(0, 0, 0, 0)
+        self.centralLayout.setContentsMargins(0, 0, 0, 0)
 
     def set_titles(self, across: str, up: str) -> None:
         if (across, up, self.box.size()) != self._titles:

@@ -6,8 +6,15 @@ from inspect import signature
 from types import SimpleNamespace
 from unittest import mock
 
+import numpy as np
+from PySide6.QtCore import QPoint, QRect
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
 from logitscope.gui.services.pictures import uncached
 from logitscope.gui.widgets.canvas import Canvas
+from logitscope.gui.widgets.plot import Plot
+from logitscope.gui.widgets.table_view import TableView
 
 _HELPERS = ("pixels", "rectangle")
 
@@ -32,3 +39,20 @@ def drawn(plot):
         stack.enter_context(uncached([plot]))
         plot.grab()
     return calls
+
+
+def out_of_date(user):
+    """The names of the plots and tables whose pixels on screen are not what they would paint."""
+    window = user.window
+    for _ in range(5):
+        QApplication.sendPostedEvents()
+    both = window.screen().grabWindow(window.winId()), window.grab()
+    shown, fresh = (each.toImage().convertToFormat(QImage.Format.Format_RGB32) for each in both)
+
+    def differs(part):
+        box = QRect(part.mapTo(window, QPoint()), part.size())
+        pieces = shown.copy(box), fresh.copy(box)
+        first, second = (np.frombuffer(each.constBits(), np.uint8) for each in pieces)
+        return np.abs(first.astype(int) - second).max(initial=0) > 16
+
+    return [part.accessibleName() for part in user.visible((Plot, TableView)) if differs(part)]

@@ -318,6 +318,7 @@ class User:
         return notice.findChild(QLabel).text() if notice else ""
 
     def cancel(self):
+        self.until(lambda: self.look_for("Cancel", QAbstractButton, self.context.notices))
         self.click(self.button("Cancel", self.find("Notice")))
 
     def everything_shown(self):

@@ -18,6 +18,11 @@ from logitscope.engine.base.messages import InputError
 from logitscope.engine.base.typesetting import typeset, typeset_untrusted
 from logitscope.engine.tables.reading import read_table
 
+MEASURE = """
+import resource, subprocess, sys
+print(subprocess.call(sys.argv[1:]), resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
 
 def write_xlsx(path, row, column):
     book = openpyxl.Workbook()
@@ -67,9 +72,10 @@ def test_a_stray_cell_far_from_the_data_is_refused_by_name(write, row, column, t
 def test_the_command_refuses_it_within_500_megabytes(tmp_path):
     write_xlsx(tmp_path / "book.xlsx", 1_048_576, 95)
     command = [sys.executable, "-m", "logitscope", "train", tmp_path / "book.xlsx"]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    assert os.waitstatus_to_exitcode(status) == 2 and usage.ru_maxrss < 500_000
+    # Through a small process, since a child's peak starts from the size of its parent.
+    told = subprocess.check_output([sys.executable, "-c", MEASURE, *command])
+    status, kilobytes = map(int, told.split())
+    assert status == 2 and kilobytes < 500_000
 
 
 @pytest.mark.parametrize(

@@ -88,7 +88,7 @@ def test_a_load_can_be_cancelled(user, marks, monkeypatch, by_choosing_other_dat
     monkeypatch.setattr("logitscope.gui.services.opening.reading", endless)
     document, user.patient = user.session.documents.current, False
     user.open(marks)
-    user.until(lambda: user.find("Notice").bar.value() == 50)
+    user.until(lambda: user.notice and user.find("Notice").bar.value() == 50)
     user.patient = True
     if by_choosing_other_data:
         user.choose("Data set", "wine")

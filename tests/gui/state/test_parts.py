@@ -198,3 +198,20 @@ def test_the_parameters_on_show_are_those_of_the_chosen_class(session):
     session.documents.undo()
     settle(session)
     assert session.selection.parameters == range(3)
+
+
+def test_while_paused_a_growing_run_is_pictured_now_and_then(session, monkeypatch):
+    now, pictures = [0.0], []
+    monkeypatch.setattr("logitscope.gui.state.playback.perf_counter", lambda: now[0])
+    session.documents.change(limit=10_000_000)
+    wait(lambda: not session.runs.pending)
+    session.cursor.moved.connect(lambda: pictures.append(session.snapshot.step.number))
+    for _ in range(64):
+        now[0] += 1 / 64
+        session.playback.tick()
+    assert pictures == [0] * 9
+
+    session.playback.to_end()  # which is far off, so the picture follows the training
+    pictures.clear()
+    wait(lambda: len({*pictures}) > 3)
+    assert session.runs.training

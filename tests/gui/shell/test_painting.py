@@ -1,0 +1,83 @@
+"""Whatever changes is painted, once, and little else is."""
+
+from collections import Counter
+from typing import get_args
+
+import pytest
+from PySide6.QtCore import QEvent, QObject
+
+from logitscope.engine.documents.stage import ViewName
+from logitscope.gui.widgets.plot import Layer, Plot
+from logitscope.gui.widgets.table_view import TableView
+from tests.gui.drawn import out_of_date
+from tests.gui.user import pause
+
+DATA = "Data and decision boundary"
+
+
+class Paints(QObject):
+    def __init__(self, user):
+        super().__init__(user.window)
+        self.counts = Counter()
+        for part in user.visible((Plot, TableView)):
+            part.viewport().installEventFilter(self)
+
+    def eventFilter(self, watched, event):
+        if event.type() == QEvent.Type.Paint:
+            self.counts[watched.parent().accessibleName()] += 1
+        return False
+
+
+@pytest.fixture
+def rested(petals):
+    pause(250)
+    petals.settle()
+    return petals
+
+
+def test_the_screen_keeps_up_with_every_view(petals):
+    display = petals.session.display
+    petals.session.documents.change(penalty="l2", test_share=0.3)
+    for at, name in enumerate(get_args(ViewName)):
+        display.show(petals.session.stage.showing(name, "main"))
+        petals.slide("Timeline", 0.01 * at)
+        assert not out_of_date(petals), name
+        display.change(descent=at % 2 == 0, threshold=0.3 + 0.01 * at)
+        assert not out_of_date(petals), name
+
+
+def test_the_screen_keeps_up_with_zooming_hovering_and_veils(rested):
+    for name in ("Data", "Landscape"):
+        plot = rested.view(name).plot
+        rested.scroll(plot, plot.corners.mean(axis=0), 2)
+        assert not out_of_date(rested)
+    rested.tab("Predictions")
+    data = rested.view("Data")
+    for place in (data.points.places[70], data.plot.corners[0]):
+        rested.point_at(data.plot, place)
+        assert not out_of_date(rested)
+    for veil in ("theta", "best", "accuracy", "theta"):
+        rested.session.display.toggle("veiled", veil)
+        assert not out_of_date(rested)
+
+
+def test_a_plot_that_is_not_painted_again_would_be_noticed(rested, monkeypatch):
+    monkeypatch.setattr(Layer, "draw", lambda layer, drawing: setattr(layer, "_drawing", drawing))
+    rested.slide("Timeline", 0.5)
+    assert DATA in out_of_date(rested)
+
+
+def test_a_new_layout_is_painted_once(rested):
+    paints = Paints(rested)
+    rested.session.display.change(folded=["numbers"])
+    rested.settle()
+    assert paints.counts[DATA] == 1
+
+
+def test_tables_whose_numbers_stay_are_not_painted(rested):
+    paints = Paints(rested)
+    rested.session.display.change(overlays=["best"])
+    rested.settle()
+    assert paints.counts[DATA] and not paints.counts["Parameters θ"]
+    rested.slide("Timeline", 0.5)
+    assert paints.counts["Parameters θ"]
