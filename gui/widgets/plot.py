@@ -283,6 +283,8 @@ class Plot(pg.GraphicsView):
         self.viewport().update()
 
     def _resized(self) -> None:
+        for axis in (self.x_axis, self.y_axis):
+            axis.setCacheMode(_CACHED)  # anew: in a short plot Qt would keep part of the old ticks
         if any(self._titles[:2]):
             self.set_titles(*self._titles[:2])
         if self.y_axis.isVisible():

@@ -46,7 +46,10 @@ def out_of_date(user):
     window = user.window
     for _ in range(5):
         QApplication.sendPostedEvents()
-    both = window.screen().grabWindow(window.winId()), window.grab()
+    on_screen = window.screen().grabWindow(window.winId())
+    with uncached(user.visible(Plot)):
+        pass  # which empties their caches
+    both = on_screen, window.grab()
     shown, fresh = (each.toImage().convertToFormat(QImage.Format.Format_RGB32) for each in both)
 
     def differs(part):

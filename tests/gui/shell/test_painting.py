@@ -81,3 +81,11 @@ def test_tables_whose_numbers_stay_are_not_painted(rested):
     assert paints.counts[DATA] and not paints.counts["Parameters θ"]
     rested.slide("Timeline", 0.5)
     assert paints.counts["Parameters θ"]
+
+
+def test_a_short_plot_that_grows_leaves_none_of_its_old_axis_on_screen(rested):
+    rested.put("Product of rows", card=2)
+    for height in (720, 700, 740, 770, 730):
+        rested.window.resize(1280, height)
+        rested.settle()
+        assert not out_of_date(rested)
