@@ -1,15 +1,24 @@
 """Start the program as its command does, and say when its data has been painted."""
 
+import sys
 import time
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
-
-from benchmarks.common import megabytes, tell
 from logitscope.cli import main
 
 
+class Hook:
+    """It waits for the window's import, so that every module comes in the program's own order."""
+
+    def find_spec(self, name: str, *where: object) -> None:
+        if name == "logitscope.gui.shell.window":
+            watch()
+
+
 def watch() -> None:
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from benchmarks.common import megabytes, tell
     from logitscope.gui.widgets.canvas import Canvas
 
     draw, painted = Canvas.markers, list[float]()
@@ -30,5 +39,5 @@ def watch() -> None:
 
 
 if __name__ == "__main__":
-    watch()
+    sys.meta_path.insert(0, Hook())
     main([])

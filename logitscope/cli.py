@@ -1,6 +1,7 @@
 """`logitscope [FILE]` opens the window; `train`, `check` and `export` work without it."""
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -32,6 +33,9 @@ def main(arguments: list[str] | None = None) -> int:
 
     piped = sys.stdin.buffer.read() if str(file) == "-" else None  # a scene, from `show`
 
+    # PySide reads the source of every module that is imported after it, so the engine goes first.
+    gc.disable()  # imports leave no garbage, and the window does its own collecting
+    import_module("logitscope.engine.documents.lesson")  # which needs most of it
     from logitscope.gui.shell.app import run_window
 
     return run_window(piped or file)

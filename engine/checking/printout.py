@@ -17,7 +17,6 @@ from logitscope.engine.checking.numbers import (
     names_theta,
     numbers_in,
 )
-from logitscope.engine.tables.formats.table_file import guess_encoding
 
 MAX_BYTES = 100_000_000
 MAX_STEP = 10_000_000
@@ -50,6 +49,8 @@ def text_of(path: Path) -> str:
 
 
 def decoded(data: bytes) -> str:
+    from logitscope.engine.tables.formats.table_file import guess_encoding  # slow to import
+
     return data.decode(guess_encoding(data[:100_000]), errors="replace")
 
 

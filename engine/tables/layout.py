@@ -28,6 +28,14 @@ SEPARATORS = ("\t", ";", ",", "|", SPACES)  # the first wins a tie
 
 
 @dataclass(frozen=True)
+class Pasted:
+    text: str
+
+
+FileOrText = Path | Pasted
+
+
+@dataclass(frozen=True)
 class Layout:
     """Everything about a reading that is guessed, and that the user may overrule."""
 

@@ -7,8 +7,8 @@ from functools import lru_cache, partial
 from logitscope.engine.base.jobs import finish
 from logitscope.engine.base.messages import InputError, Message
 from logitscope.engine.tables.counts import weighted
-from logitscope.engine.tables.layout import Layout
-from logitscope.engine.tables.reading import FileOrText, open_table_file, reading_as_written
+from logitscope.engine.tables.layout import FileOrText, Layout
+from logitscope.engine.tables.reading import open_table_file, reading_as_written
 from logitscope.engine.tables.table import Table
 
 PREVIEW_ROWS = 1000

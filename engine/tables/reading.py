@@ -1,7 +1,7 @@
 """Turn a file, or text from the clipboard, into a table."""
 
 from collections.abc import Generator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
 from pathlib import Path
@@ -18,7 +18,7 @@ from logitscope.engine.tables.formats.delimited import Delimited
 from logitscope.engine.tables.formats.frames import FrameFile
 from logitscope.engine.tables.formats.table_file import TableFile, read_apart
 from logitscope.engine.tables.formats.unreadable import refuse_binary_formats
-from logitscope.engine.tables.layout import MAX_BYTES, Layout, check_size
+from logitscope.engine.tables.layout import MAX_BYTES, FileOrText, Layout, Pasted, check_size
 from logitscope.engine.tables.parsing.column_parser import ColumnParser, RawColumn
 from logitscope.engine.tables.parsing.guessing import header_names, usual_width
 from logitscope.engine.tables.parsing.non_data_rows import filled_rows, non_data_rows
@@ -32,14 +32,6 @@ from logitscope.engine.tables.warnings import (
 
 BLOCK_ROWS = 100_000
 BLOCK_CELLS = 2_000_000
-
-
-@dataclass(frozen=True)
-class Pasted:
-    text: str
-
-
-FileOrText = Path | Pasted
 
 
 def open_table_file(source: FileOrText, member: str = "") -> TableFile:

@@ -1,7 +1,5 @@
 """The shortcut sheet and the credits."""
 
-from importlib.metadata import version
-
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QDialog, QGridLayout, QLayout, QWidget
@@ -46,4 +44,6 @@ def show_credits(parent: QWidget) -> None:
             "model-written."
         )
     )
+    from importlib.metadata import version  # slow to import
+
     _show(parent, f"LogitScope {version('logitscope')}", down(*map(label, lines), spacing=6))

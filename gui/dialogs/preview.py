@@ -22,9 +22,8 @@ from PySide6.QtWidgets import (
 
 from logitscope.engine.base.jobs import job_of
 from logitscope.engine.base.messages import Message, translatable
-from logitscope.engine.tables.layout import ENCODINGS, SPACES, Layout
+from logitscope.engine.tables.layout import ENCODINGS, SPACES, FileOrText, Layout
 from logitscope.engine.tables.preview import Preview, Previewer
-from logitscope.engine.tables.reading import FileOrText
 from logitscope.engine.tables.table import COUNT_ROLES
 from logitscope.gui.base.language import tr, tr_message
 from logitscope.gui.base.worker import Worker

@@ -12,7 +12,6 @@ from logitscope.engine.base.jobs import Job, job_of
 from logitscope.engine.export.csv_files import write_history, write_predictions
 from logitscope.engine.export.figure import GIF_WIDTH, Figure, frames_of
 from logitscope.engine.export.images import Pixels, write_bytes, write_gif, write_png
-from logitscope.engine.export.python_script import MAX_INLINE, python_script, save_rows
 from logitscope.engine.runs.trajectory import Trajectory
 from logitscope.gui.base.language import tr
 from logitscope.gui.services.notices import Notices
@@ -53,6 +52,8 @@ class Exporter:
             self.notices.save(path, write_predictions(path, table, order))
 
     def copy_python(self) -> None:
+        from logitscope.engine.export.python_script import MAX_INLINE, python_script, save_rows
+
         run = self.session.run
 
         def copy(rows_file: str | None) -> None:

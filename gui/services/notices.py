@@ -192,8 +192,9 @@ class Notices(QFrame):
             self._place()
 
     def _show_task(self) -> None:
-        self._show()
-        self.progress(self._share)
+        with self.session.worker.held():
+            self._show()
+            self.progress(self._share)
 
     def _place(self) -> None:
         """As low as it can stand without covering a tab."""

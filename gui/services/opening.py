@@ -10,7 +10,7 @@ import numpy as np
 from PySide6.QtCore import QMimeData
 
 from logitscope.engine.analysis.pixels import pixel_columns
-from logitscope.engine.base.jobs import job_of
+from logitscope.engine.base.jobs import Job, job_of
 from logitscope.engine.base.messages import InputError, Message, Remedy
 from logitscope.engine.checking.printout import Printout
 from logitscope.engine.dataset.defaults import bundled_spec, default_spec
@@ -19,8 +19,7 @@ from logitscope.engine.dataset.spec import PRESETS, Source
 from logitscope.engine.documents.scene import Scene, blank_scene
 from logitscope.engine.documents.scene_file import SUFFIX, open_scene, scene_from
 from logitscope.engine.documents.stage import Stage
-from logitscope.engine.tables.layout import Layout
-from logitscope.engine.tables.reading import Pasted, open_table_file, reading
+from logitscope.engine.tables.layout import Layout, Pasted
 from logitscope.engine.tables.sources.bundled import BUNDLED, bundled_table
 from logitscope.engine.tables.sources.generated import SHAPES, Recipe, generated_table
 from logitscope.engine.tables.table import Table
@@ -32,6 +31,19 @@ from logitscope.gui.state.document import Document, Origin
 from logitscope.gui.state.documents import Arrival
 from logitscope.gui.state.session import Session
 from logitscope.gui.state.tutor import Tutor
+
+
+def _reading(source: Path | Pasted, layout: Layout | None) -> Job[Table]:
+    """The readers are imported by the job, which keeps them out of the launch."""
+    from logitscope.engine.tables.reading import reading
+
+    return (yield from reading(source, layout))
+
+
+def _guess(source: Path | Pasted) -> Layout:
+    from logitscope.engine.tables.reading import open_table_file
+
+    return open_table_file(source).guess()
 
 
 def _doing(source: Path | Pasted) -> str:
@@ -192,7 +204,7 @@ class Opener:
         amend: Callable[[Layout], Layout] = lambda layout: layout,
     ) -> None:
         """Read it as before, but for this."""
-        guessing = job_of(lambda: layout or open_table_file(source).guess())
+        guessing = job_of(lambda: layout or _guess(source))
         self.notices.run(
             "open",
             _doing(source),
@@ -208,7 +220,7 @@ class Opener:
         if layout and layout.labels_file:
             self.prompts.protect(layout.labels_file)
         failed = partial(self._refused, source, layout)
-        self.notices.run("open", _doing(source), reading(source, layout), done, failed)
+        self.notices.run("open", _doing(source), _reading(source, layout), done, failed)
 
     def _reread(self, source: Path | Pasted, layout: Layout) -> None:
         def use(table: Table) -> None:

@@ -9,7 +9,6 @@ from logitscope.engine.dataset.spec import Source
 from logitscope.engine.dataset.testing import has_labels
 from logitscope.engine.runs.problem import Problem
 from logitscope.engine.tables.layout import Layout
-from logitscope.engine.tables.reading import open_table_file, reading_like
 from logitscope.engine.tables.table import Table
 from logitscope.gui.base.language import tr, tr_message
 from logitscope.gui.services.notices import Notices
@@ -23,6 +22,8 @@ def _reading(
     problem: Problem, own: Layout | None, path: Path, to_test: bool
 ) -> Job[Table | NewRows]:
     """Its cells mean what the training file's do."""
+    from logitscope.engine.tables.reading import open_table_file, reading_like
+
     file, table = open_table_file(path), problem.source.table
     layout = file.guess()
     layout = replace(

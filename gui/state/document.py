@@ -15,8 +15,7 @@ from logitscope.engine.tables.sources.generated import Recipe
 from logitscope.gui.base.language import is_translation, tr, tr_name
 
 if TYPE_CHECKING:
-    from logitscope.engine.tables.layout import Layout
-    from logitscope.engine.tables.reading import Pasted
+    from logitscope.engine.tables.layout import Layout, Pasted
 
 _DEPTH = 500
 _MOST_CELLS = 50_000_000  # of tables that only undo keeps alive

@@ -44,8 +44,16 @@ def _training(
     theirs = verdict.recording(runs[0].problem) if isinstance(verdict, Check) else None
     comparison = Comparison((*runs, *filter(None, [theirs])))
     for can_be_shown in comparison.computing(step, align):
-        yield (comparison, diagnose(runs[0]), verdict) if can_be_shown else None
-    return comparison, diagnose(runs[0]), verdict
+        yield _result(comparison, runs[0], verdict) if can_be_shown else None
+    return _result(comparison, runs[0], verdict)
+
+
+def _result(comparison: Comparison, first: Run, verdict: Check | Message | None) -> Result:
+    """The views need figures that take every row. Asked for here, they are cached in time."""
+    _ = first.first_slope
+    if (optimum := first.problem.optimum) and not optimum.objective.is_wide:
+        _ = optimum.value, optimum.hessian_root
+    return comparison, diagnose(first), verdict
 
 
 def _verdict(

@@ -42,7 +42,7 @@ class Session(QObject):
 
         self.worker.failed.connect(self.messages.report)
         for part in (self.documents, self.display, self.runs):
-            part.changed.connect(self.changed)
+            part.changed.connect(self._announce)
         self.cursor.runs_changed.connect(self.changed)
         self.display.changed.connect(self.cursor.refresh)
         self.cursor.moved.connect(self.moved)
@@ -85,3 +85,7 @@ class Session(QObject):
         self.playback.close()
         self.runs.close()
         self.worker.close()
+
+    def _announce(self) -> None:
+        with self.worker.held():
+            self.changed.emit()

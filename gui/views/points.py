@@ -88,7 +88,7 @@ class Points(QObject):
         if (
             still
             and len(rows) < len(data.rows) <= _MOST_COUNTED
-            and len(np.unique(places, axis=0)) < 200
+            and len(np.unique(places @ [1, 1j])) < 200
         ):
             rows = np.arange(len(data.rows))
             places = self._placing(rows)

@@ -8,7 +8,8 @@ from logitscope.engine.dataset.spec import Source
 from logitscope.engine.runs.problem import build_problem
 from logitscope.engine.runs.run import completed_run
 from logitscope.engine.runs.snapshot import take_snapshot
-from logitscope.engine.tables.reading import Pasted, read_table
+from logitscope.engine.tables.layout import Pasted
+from logitscope.engine.tables.reading import read_table
 from logitscope.engine.tables.sources.bundled import bundled_table
 from logitscope.engine.tables.sources.generated import Recipe, generated_table
 from logitscope.engine.tables.table import Column, Table

@@ -14,7 +14,8 @@ from logitscope.engine.documents.scene import Scene
 from logitscope.engine.documents.scene_file import open_scene, save_scene
 from logitscope.engine.export.python_script import python_script
 from logitscope.engine.runs.run import completed_run
-from logitscope.engine.tables.reading import Pasted, open_table_file, read_table
+from logitscope.engine.tables.layout import Pasted
+from logitscope.engine.tables.reading import open_table_file, read_table
 from tests.engine.making import ending, noisy, spec_for, table_of, trained, typed
 
 DOSE = np.array([1.69, 1.72, 1.76, 1.78, 1.81, 1.84, 1.86, 1.88])

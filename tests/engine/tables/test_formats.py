@@ -8,7 +8,8 @@ import pytest
 import xlwt
 
 from logitscope.engine.base.messages import InputError
-from logitscope.engine.tables.reading import Pasted, open_table_file, read_table
+from logitscope.engine.tables.layout import Pasted
+from logitscope.engine.tables.reading import open_table_file, read_table
 
 SHEETS = {
     "Notes": [["Collected by", "the class"]],

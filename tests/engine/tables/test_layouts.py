@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from logitscope.engine.base.messages import InputError
 from logitscope.engine.tables.formats.delimited import Delimited
-from logitscope.engine.tables.layout import ENCODINGS, SEPARATORS, Layout
-from logitscope.engine.tables.reading import Pasted, read_table
+from logitscope.engine.tables.layout import ENCODINGS, SEPARATORS, Layout, Pasted
+from logitscope.engine.tables.reading import read_table
 
 quick = settings(max_examples=150, derandomize=True, deadline=None, database=None)
 

@@ -11,7 +11,8 @@ from packaging.requirements import Requirement
 from logitscope.engine.base.messages import InputError
 from logitscope.engine.tables import layout as limits
 from logitscope.engine.tables import reading as reader
-from logitscope.engine.tables.reading import Pasted, open_table_file, read_table, reading
+from logitscope.engine.tables.layout import Pasted
+from logitscope.engine.tables.reading import open_table_file, read_table, reading
 
 HEADER = "x,z,y\n"
 ROWS = [[1.5 * at + 0.5, at * 7 % 5 - 1.25, at % 2] for at in range(12)]

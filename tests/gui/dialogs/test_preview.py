@@ -2,7 +2,8 @@ import pytest
 from PySide6.QtCore import Qt
 
 from logitscope.engine.base.messages import Message
-from logitscope.engine.tables.reading import Pasted, read_table
+from logitscope.engine.tables.layout import Pasted
+from logitscope.engine.tables.reading import read_table
 from logitscope.gui.base.worker import Worker
 from logitscope.gui.dialogs.preview import PreviewDialog
 

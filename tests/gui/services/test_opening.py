@@ -85,7 +85,7 @@ def test_a_load_can_be_cancelled(user, marks, monkeypatch, by_choosing_other_dat
         while True:
             yield 0.5
 
-    monkeypatch.setattr("logitscope.gui.services.opening.reading", endless)
+    monkeypatch.setattr("logitscope.engine.tables.reading.reading", endless)
     document, user.patient = user.session.documents.current, False
     user.open(marks)
     user.until(lambda: user.notice and user.find("Notice").bar.value() == 50)
