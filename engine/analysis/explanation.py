@@ -111,6 +111,11 @@ def _shrinks(run: Run) -> bool:
     return bool(run.problem.objective.l1) and not run.rule.second_order
 
 
+def _input(value: float, decimals: int) -> str:
+    """One that hardly moves θ needs fewer digits, which leaves room for its exponent."""
+    return number(value, decimals - 2 * (0 < abs(value) < 1e-6))
+
+
 def _printed(
     values: dict[str, float], run: Run, before: Step, after: Step, sign: int
 ) -> list[str] | None:
@@ -118,9 +123,9 @@ def _printed(
     symbol, rate = run.rule.symbol, parse(shown_rate(float(after.rate)))
     move = move_symbol(run.rule, sign)
     for input_decimals, result_decimals in _PRECISIONS:
-        texts = {name: number(value, input_decimals) for name, value in values.items()}
+        texts = {name: _input(value, input_decimals) for name, value in values.items()}
         # The product is that of the printed factors, as in a textbook.
-        texts[move] = number(sign * rate * parse(texts[symbol]), input_decimals)
+        texts[move] = _input(sign * rate * parse(texts[symbol]), input_decimals)
         answer = texts[_RESULT] = number(values[_RESULT], result_decimals)
         typed = {name: np.array(parse(text)) for name, text in texts.items()}
         # A student may start from g, from the direction or from the product.

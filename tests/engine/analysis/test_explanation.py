@@ -1,6 +1,7 @@
 """A calculator that sees only the printed strings gets the printed result."""
 
 import math
+import re
 from decimal import Decimal
 
 import numpy as np
@@ -99,6 +100,13 @@ def test_only_rounding_error_is_shown_as_zero():
 
 def rule(descent=False, **settings):
     return formulas(trained(table_of(*noisy()), stop="steps", limit=0, **settings), descent)
+
+
+def test_a_step_that_hardly_moves_theta_is_printed_in_three_digits():
+    run = trained(table_of(*noisy()), scale="standard")
+    lines = dict(worked_step(run, run.history[run.length - 1], run.history[run.length], [1], False))
+    assert re.fullmatch(r"−?\d\.\d\de−\d+", lines["g"][0])
+    assert parse(lines["g"][0]) == pytest.approx(run.history[run.length].gradient[1], 0.01, 0)
 
 
 def test_the_formulas_follow_the_settings():
