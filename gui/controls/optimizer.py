@@ -124,16 +124,17 @@ class OptimizerForm(Form):
     def _add_stop(self) -> None:
         session = self.session
         limit = self.number_entry(lambda value: session.documents.change(limit=value), whole=True)
-        limit.setFixedWidth(session.theme.px(70))
         explained(limit, tr("How many steps or epochs."), tr("Length"))
         unit = Choice(lambda stop: session.documents.change(stop=stop))
+        unit.setMinimumWidth(1)  # it gives way to a long number
 
         def sync() -> None:
             unit.offer(
                 [Option(value, tr(text)) for value, text in CHOICES["stop"].items()],
                 session.spec.stop,
             )
-            limit.show_text(str(session.spec.limit))
+            limit.show_text(text := str(session.spec.limit))
+            limit.setFixedWidth(session.theme.px(max(70, 22 + 8.5 * len(text))))
             limit.setVisible(session.spec.stop != "convergence")
 
         tip = tr("When the run ends. An epoch is as many rows as the data has.")

@@ -67,6 +67,11 @@ class Boundary(QObject):
         return self._glide.state() == QVariantAnimation.State.Running
 
     @property
+    def ink(self) -> str:
+        session = self.session
+        return "accent" if session.snapshot.by_hand or len(session.cursor.snapshots) > 1 else "text"
+
+    @property
     def has_trail(self) -> bool:
         alone = len(self.session.cursor.snapshots) == 1 and not self.session.ghost.snapshot
         only = self.session.stage.only
@@ -145,7 +150,7 @@ class Boundary(QObject):
                 if shares_axes(self.session, rival):
                     lines = self.model_lines(rival.problem, rival.theta, rival.threshold)
                     strokes.append((lines, theme.pen(theme.run_colour(index), 2)))
-        ink = "accent" if snapshot.by_hand or len(self.session.cursor.snapshots) > 1 else "text"
+        ink = self.ink
         if isinstance(self.plane, CurvePlane):
             for label, curve in enumerate(self._curves(problem, theta)):
                 colour = ink if problem.binary else theme.series_colour(label)

@@ -85,6 +85,8 @@ class DataView(View):
             "plane", problem.data, view.slice, problem.optimum if self._by_score() else None
         ):
             self.plane = self.boundary.plane = plane_for(problem, view.slice)
+        if self.is_new("table", problem.source.table, problem.data.names):
+            self.plot.forget_frame()
         self.points.follow_data()
         if self.is_new("points", self.plane, self.plot.height()) or self.plane.moves:
             self.points.place(self._places, still=not self.plane.moves)
@@ -278,7 +280,6 @@ class DataView(View):
             * (not all(shares_axes(session, each) for each in session.cursor.snapshots)),
             hint=hint,
         )
-        ink = "accent" if len(session.cursor.snapshots) > 1 else "text"
         line = (
             tr("boundary")
             if session.stage.plain
@@ -289,7 +290,7 @@ class DataView(View):
             if isinstance(plane, CurvePlane) and problem.model.has_probability
             else line
         )
-        keys = [*self.points.keys(), Key(line, ink, "line"), *self.overlays.keys()]
+        keys = [*self.points.keys(), Key(line, self.boundary.ink, "line"), *self.overlays.keys()]
         keys += [Key(tr("observed share"), "accent", "o")] * bool(self._shares)
         if not isinstance(plane, ScorePlane):
             keys += [Key(tr("next step"), "accent", "dashes")] * bool(session.snapshot.following)

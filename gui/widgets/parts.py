@@ -166,7 +166,9 @@ def menu_button(
 ) -> QPushButton:
     """A button whose menu is made as it opens, and so is never out of date."""
     made = button(f"{text} ▾", tip, None, role)
-    made.setMenu(live_menu(made, items))
+    made.setMenu(menu := live_menu(made, items))
+    # The mouse leaves the button while its menu has the grab, and Qt does not notice.
+    menu.aboutToHide.connect(lambda: made.setAttribute(Qt.WidgetAttribute.WA_UnderMouse, False))
     return made
 
 

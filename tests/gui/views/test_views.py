@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QScrollArea
 from scipy.special import expit
 from sklearn import metrics
 
@@ -285,3 +286,38 @@ def test_work_that_ends_after_the_data_has_changed_is_not_mixed_with_the_new(
     done(result)
     user.settle()
     assert not caplog.records
+
+
+def test_the_legend_has_the_colour_of_a_boundary_set_by_hand(petals):
+    def ink():
+        return next(key.colour for key in petals.view("Data").legend.keys if key.text == "h = 0.5")
+
+    assert ink() == "text"
+    petals.drag(petals.view("Landscape").plot, (1.0, 1.0))
+    assert ink() == "accent"
+
+
+def test_a_new_table_does_not_inherit_the_axes_of_the_last(user, tmp_path):
+    random = np.random.default_rng(0)
+    x = random.normal(size=(200, 3))
+    for name, weight in (("weak", 0.3), ("strong", 1.1)):
+        y = random.random(200) < expit(weight * x[:, 0])
+        rows = np.column_stack([x, y])
+        np.savetxt(tmp_path / f"{name}.csv", rows, "%g", ",", header="a,b,c,y", comments="")
+    corners = []
+    for name in ("weak", "strong", "weak"):
+        user.open(tmp_path / f"{name}.csv")
+        user.press("End")
+        corners.append(user.view("Data").plot.corners)
+    assert corners[2] == pytest.approx(corners[0]) and corners[1][0, 0] < 1.2 * corners[0][0, 0]
+
+
+def test_a_long_limit_is_shown_whole(user):
+    user.choose("Stop", "steps")
+    user.patient = False
+    user.type("Length", "10000000")
+    user.until(lambda: not user.session.runs.pending)
+    entry = user.control("Length")
+    assert entry.fontMetrics().horizontalAdvance(entry.text()) + 22 <= entry.width()
+    column = user.visible(QScrollArea, user.find("Settings"))[0]
+    assert column.widget().width() <= column.viewport().width()
