@@ -53,13 +53,16 @@ class Legend(QWidget):
         self._metrics = QFontMetrics(theme.font("small"))
         self._longest = theme.px(longest)
         self.keys: list[Key] = []
+        self._widths: dict[Key, int] = {}
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
 
     def show_keys(self, keys: list[Key]) -> None:
         elide, most = self._metrics.elidedText, self._longest
         keys = [k._replace(text=elide(k.text, Qt.TextElideMode.ElideMiddle, most)) for k in keys]
         if keys != self.keys:
+            advance, mark = self._metrics.horizontalAdvance, self._theme.px(29)
             self.keys = keys
+            self._widths = {key: mark + max(advance(key.text), advance(key.other)) for key in keys}
             self.setAccessibleName(", ".join(key.text for key in keys))
             self.updateGeometry()
             self.update()
@@ -67,7 +70,7 @@ class Legend(QWidget):
 
     def fits(self, room: int) -> bool:
         """In two lines at most."""
-        widths = [*map(self._width, self.keys)]
+        widths = [self._widths[key] for key in self.keys]
         return (max(widths, default=0) <= room + 8 and sum(widths) <= 1.8 * room) or not widths
 
     def sizeHint(self) -> QSize:
@@ -81,22 +84,22 @@ class Legend(QWidget):
         with QPainter(self) as painter:
             canvas = Canvas(painter, theme, QRectF(), lambda places: places)
             for number, line in enumerate(self._lines()):
-                spare = self.width() - sum(map(self._width, line)) + theme.px(8)
+                spare = self.width() - self._length(line) + theme.px(8)
                 x, y = max(spare, 0) * self._to_the_right, (number + 0.5) * height
                 for key in line:
                     paint_mark(canvas, x + theme.px(8), y, key.colour, key.mark)
                     painter.setFont(theme.font("small"))
                     painter.setPen(theme.colour("muted"))
                     painter.drawText(QPointF(x + theme.px(19), y + theme.px(4)), key.text)
-                    x += self._width(key)
+                    x += self._widths[key]
 
-    def _width(self, key: Key) -> int:
-        return max(map(self._metrics.horizontalAdvance, (key.text, key.other))) + self._theme.px(29)
+    def _length(self, line: list[Key]) -> int:
+        return sum(self._widths[key] for key in line)
 
     def _lines(self) -> list[list[Key]]:
         lines: list[list[Key]] = [[]]
         for key in self.keys:
-            if lines[-1] and sum(map(self._width, [*lines[-1], key])) > self.width() + 8:
+            if lines[-1] and self._length([*lines[-1], key]) > self.width() + 8:
                 lines.append([])
             lines[-1].append(key)
         return lines
