@@ -103,8 +103,8 @@ class Points(QObject):
         """Ring the points that the model gets wrong, and light up those that this step used."""
         session, size = self.session, self._size
         # At θ = 0 every point is a tie, and ringing a whole class would only hide it.
-        mistakes = ~session.snapshot.right & (rings and session.snapshot.theta.any())
-        is_wrong, discs = mistakes[self.rows] & self._single, self.discs
+        right, rings = session.snapshot.right, rings and bool(session.snapshot.theta.any())
+        is_wrong, discs = ~right[self.rows] & self._single & rings, self.discs
         wrong = self.places[is_wrong]
         # Drawn again on top, so that a ring never seems to be round a point that hides them.
         on_top = self.drawing(self.rows[is_wrong], wrong)
@@ -114,8 +114,8 @@ class Points(QObject):
         def draw(canvas: Canvas) -> None:
             canvas.markers(wrong, "o", size * reach, None, "bad", width)
             on_top(canvas)
-            if discs:
-                discs.draw_mistakes(canvas, mistakes)
+            if discs and rings:
+                discs.draw_mistakes(canvas, ~right)
             canvas.markers(used, "o", size * 2 + 6, None, "accent", 2.6)
 
         self._rings.draw(draw)
