@@ -10,19 +10,7 @@ from logitscope.engine.model.design import expand
 from logitscope.engine.model.logistic import scores
 from logitscope.engine.runs.problem import Problem
 
-MAX_POINTS = 4000
-_FEWEST_OF_A_CLASS = 50
-
 ScoreFunction = Callable[[Problem, Floats], Floats]  # from a θ to its scores at some fixed places
-
-
-def drawn_rows(data: Dataset, most: int = MAX_POINTS) -> Indices:
-    """All the rows, or a fair sample in which no class has vanished."""
-    labels = data.rows.labels
-    if len(labels) <= most:
-        return np.arange(len(labels))
-    chance = np.maximum(most / len(labels), _FEWEST_OF_A_CLASS / np.bincount(labels).clip(1))
-    return np.flatnonzero(np.random.default_rng(0).random(len(labels)) < chance[labels])
 
 
 class FeaturePlane:
@@ -131,7 +119,7 @@ class OneScorePlane(ScorePlane):
 
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem.data)
-        sample = drawn_rows(problem.data, 2000)
+        sample = problem.data.sample(2000)
         self._scaling = problem.objective.standard[0]
         X = self._scaling.apply(problem.X[sample])
         X -= X.sum(axis=0) / max(len(X), 1)

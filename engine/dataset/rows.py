@@ -20,6 +20,9 @@ from logitscope.engine.dataset.classes import Members
 from logitscope.engine.dataset.encoding import Feature
 from logitscope.engine.dataset.spec import Pairs
 
+MAX_POINTS = 4000
+_FEWEST_OF_A_CLASS = 50
+
 
 @dataclass(frozen=True, eq=False)
 class Rows:
@@ -101,6 +104,18 @@ class Dataset:
             return np.zeros(len(self.names))
         values, weights = self.rows.values[self.train], self.weights(self.train)
         return np.asarray(np.average(values, axis=0, weights=weights))
+
+    @cached_property
+    def drawn_rows(self) -> Indices:
+        return self.sample(MAX_POINTS)
+
+    def sample(self, most: int) -> Indices:
+        """All the rows, or a fair sample in which no class has vanished."""
+        labels = self.rows.labels
+        if len(labels) <= most:
+            return np.arange(len(labels))
+        chance = np.maximum(most / len(labels), _FEWEST_OF_A_CLASS / np.bincount(labels).clip(1))
+        return np.flatnonzero(np.random.default_rng(0).random(len(labels)) < chance[labels])
 
     def weights(self, rows: slice) -> Weights:
         return weights_of(self.rows.weights, rows)

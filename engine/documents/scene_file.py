@@ -162,8 +162,13 @@ def _saved(table: Table) -> _SavedTable:
 
 def _as_json(values: Floats) -> msgspec.Raw:
     """A block at a time, so that a window gets its turn in between. msgspec writes NaN as null."""
-    blocks = np.array_split(values, len(values) // 50_000 + 1)
-    return msgspec.Raw(b"[%b]" % b",".join(msgspec.json.encode(b.tolist())[1:-1] for b in blocks))
+    is_whole = np.array_equal(values, values.clip(-1e15, 1e15).round())  # 1 is shorter than 1.0
+    blocks = np.array_split(values.astype(int) if is_whole else values, len(values) // 5000 + 1)
+    text = bytearray(b"[")
+    for block in blocks:
+        text += msgspec.json.encode(block.tolist())[1:-1] + b","
+    text[-1:] = b"]"
+    return msgspec.Raw(text)
 
 
 def _restored(saved: _SavedTable, target: str) -> Table:

@@ -100,6 +100,8 @@ def _labels_in_use(table: Table, spec: Spec) -> tuple[str, ...]:
 
 def _of_other_classes(table: Table, target: str, labels: tuple[str, ...]) -> Flags:
     column = table.column(target)
+    if {*column.labels} <= {*labels}:
+        return np.zeros(len(table), dtype=bool)
     codes, _ = recoded(column, dict.fromkeys(labels, 0))
     return np.asarray(np.isnan(codes) & ~np.isnan(column.values))
 

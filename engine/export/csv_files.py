@@ -16,6 +16,8 @@ from logitscope.engine.base.jobs import Job
 from logitscope.engine.runs.trajectory import Recording, Trajectory
 
 _ROWS_AT_A_TIME = 200
+# With smaller blocks, NumPy drops and retakes the GIL so often that a window never gets it.
+_CELLS_IN_A_BLOCK = 30_000
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 
 
@@ -51,7 +53,7 @@ def write_predictions(path: Path, predictions: Predictions, order: Indices) -> J
     header += [] if actual is None else ["actual", "result", "set"]
     weights = None if actual is None else data.rows.weights
     header += ["count"] * (weights is not None) + ["filled in"] * (filled is not None)
-    blocks = map(block, np.array_split(order, len(order) // _ROWS_AT_A_TIME + 1))
+    blocks = map(block, np.array_split(order, len(order) * len(header) // _CELLS_IN_A_BLOCK + 1))
     yield from _write_csv(path, header, chain.from_iterable(blocks), len(order))
 
 

@@ -19,11 +19,12 @@ T = TypeVar("T")
 Offer = tuple[str, Callable[[], object]]
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Notice:
     text: str
     offer: Offer | None = None
     cancel: Callable[[], object] | None = None  # of a task that is under way
+    share: float | None = None  # of that task that is done, if it says
 
 
 class Notices(QFrame):
@@ -34,7 +35,6 @@ class Notices(QFrame):
         self.session, self._window = session, window
         self._notices: dict[str, _Notice] = {}  # by kind, or by the name of a task
         self._floor = window
-        self._share: object = None  # of the latest task, that is done
         self.text = label(wrap=True)
         self.bar = QProgressBar(textVisible=False)
         self.action = button("", "", self._act, "link")
@@ -47,7 +47,7 @@ class Notices(QFrame):
         self._fade = QTimer(self, singleShot=True, interval=5000)
         self._fade.timeout.connect(self._drop_message)
         self._moment = QTimer(self, singleShot=True, interval=100)
-        self._moment.timeout.connect(self._show_task)
+        self._moment.timeout.connect(self._show)
         self._long_wait = QTimer(self, singleShot=True, interval=700)
         self._long_wait.timeout.connect(
             lambda: self.begin("forming", tr("Working out the new run…"), session.runs.cancel)
@@ -96,7 +96,7 @@ class Notices(QFrame):
             lane,
             job,
             partial(self._ended, lane, done),
-            self.progress,
+            partial(self.progress, lane),
             partial(self._ended, lane, failed or self.session.messages.report),
         )
 
@@ -113,21 +113,16 @@ class Notices(QFrame):
         self.run(f"save {path}", doing, job, saved, self.announce_failure)
 
     def begin(self, name: str, doing: str, cancel: Callable[[], object]) -> None:
-        self._notices.pop(name, None)
-        self._notices[name] = _Notice(doing, cancel=cancel)
-        self._share = None
-        # Most tasks end in a moment, and a new notice for them would only flash.
-        (self._moment.start if self.isHidden() else self._show)()
+        self._add(name, _Notice(doing, cancel=cancel))
 
     def end(self, name: str) -> None:
         if self._notices.pop(name, None):
             self._show()
 
-    def progress(self, share: object) -> None:
-        if isinstance(share, float):
-            self._share = share
-            self.bar.setRange(0, 100)
-            self.bar.setValue(round(100 * share))
+    def progress(self, name: str, share: object) -> None:
+        if isinstance(share, float) and name in self._notices:
+            self._notices[name].share = share
+            self._show_share()
 
     def keep_clear_of(self, floor: QWidget) -> None:
         """After each building of the window. Notices stand just above `floor`."""
@@ -164,7 +159,8 @@ class Notices(QFrame):
     def _add(self, name: str, notice: _Notice) -> None:
         self._notices.pop(name, None)
         self._notices[name] = notice
-        self._show()
+        # Most tasks end in a moment, and a new notice for them would only flash.
+        (self._moment.start if notice.cancel and self.isHidden() else self._show)()
 
     def _drop_message(self) -> None:
         self.end("message")
@@ -175,26 +171,32 @@ class Notices(QFrame):
     def _drop_failure(self) -> None:
         self.end("failure")
 
-    def _show(self) -> None:
-        notice = next(reversed(self._notices.values()), None)
-        busy = notice is not None and notice.cancel is not None
-        self.bar.setRange(0, 0 if busy else 100)  # a busy bar animates, even when hidden
-        self.bar.setVisible(busy)
-        self.setVisible(notice is not None)
-        if notice:
-            self.setFont(self.session.theme.font())
-            self.text.setText(notice.text)
-            self.action.setText(literal(notice.offer[0]) if notice.offer else "")
-            self.action.setVisible(notice.offer is not None)
-            self.closer.setText(tr("Cancel") if busy else tr("Close"))
-            self._column.activate()  # or the height would be that of the text before
-            self.raise_()
-            self._place()
+    @property
+    def _newest(self) -> _Notice | None:
+        return next(reversed(self._notices.values()), None)
 
-    def _show_task(self) -> None:
+    def _show(self) -> None:
+        notice = self._newest
         with self.session.worker.held():
-            self._show()
-            self.progress(self._share)
+            self.setVisible(notice is not None)
+            self._show_share()
+            if notice:
+                self.setFont(self.session.theme.font())
+                self.text.setText(notice.text)
+                self.bar.setVisible(notice.cancel is not None)
+                self.action.setText(literal(notice.offer[0]) if notice.offer else "")
+                self.action.setVisible(notice.offer is not None)
+                self.closer.setText(tr("Cancel") if notice.cancel else tr("Close"))
+                self._column.activate()  # or the height would be that of the text before
+                self.raise_()
+                self._place()
+
+    def _show_share(self) -> None:
+        """A bar with no range animates, even when hidden, so only a task on show gets one."""
+        task = self._newest if self.isVisible() else None
+        is_unknown = task is not None and task.cancel is not None and task.share is None
+        self.bar.setRange(0, 0 if is_unknown else 100)
+        self.bar.setValue(round(100 * (task.share or 0)) if task else 0)
 
     def _place(self) -> None:
         """As low as it can stand without covering a tab."""

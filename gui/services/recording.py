@@ -70,7 +70,7 @@ class Recorder(QObject):
             return
         job, done = self._job
         try:
-            self.notices.progress(next(job))
+            self.notices.progress("film", next(job))
         except StopIteration as end:
             self.stop()
             done(end.value)

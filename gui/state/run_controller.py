@@ -50,7 +50,7 @@ def _training(
 
 def _result(comparison: Comparison, first: Run, verdict: Check | Message | None) -> Result:
     """The views need figures that take every row. Asked for here, they are cached in time."""
-    _ = first.first_slope
+    _ = first.first_slope, first.problem.data.drawn_rows
     if (optimum := first.problem.optimum) and not optimum.objective.is_wide:
         _ = optimum.value, optimum.hessian_root
     return comparison, diagnose(first), verdict

@@ -111,8 +111,9 @@ class EvaluationView(View):
         session = self.session
         data, view, binary = session.problem.data, session.stage, session.problem.binary
         testing = bool(data.tested) and view.judged == "test"
-        job = job_of(_judge, session.snapshot, data.test if testing else data.train)
-        self.keep_up(job, self._show, cheap=len(data.rows) < 20_000)
+        if self.is_new("verdict", session.snapshot, testing, view.curve):
+            job = job_of(_judge, session.snapshot, data.test if testing else data.train)
+            self.keep_up(job, self._show, cheap=len(data.rows) < 20_000)
         if self.is_new("controls", session.problem, view, self.body.size()):
             self.threshold.show_value(round(view.threshold * 100) - 1)
             self._typed.show_text(short(view.threshold, 4))

@@ -6,7 +6,6 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import Qt
 
-from logitscope.engine.analysis.projections import drawn_rows
 from logitscope.engine.base.arrays import Floats
 from logitscope.engine.base.formatting import number, subscript
 from logitscope.engine.model.logistic import scores, sigmoid
@@ -66,7 +65,7 @@ class NeuronView(View):
         if len(used := session.cursor.rows_used) == 1:
             return int(used[0])
         if self.is_new("worst", session.run, session.run.status):
-            rows = drawn_rows(problem.data)
+            rows = problem.data.drawn_rows
             z = scores(session.run.trace.thetas[-1], problem.X[rows])
             self._worst = int(rows[((2 * problem.data.rows.labels[rows] - 1) * z).argmin()])
         return self._worst

@@ -6,11 +6,10 @@ from itertools import compress
 import numpy as np
 from PySide6.QtCore import QObject
 
-from logitscope.engine.analysis.projections import MAX_POINTS, drawn_rows
 from logitscope.engine.base.arrays import Floats, Indices
 from logitscope.engine.base.formatting import number, short
 from logitscope.engine.base.messages import listed
-from logitscope.engine.dataset.rows import Dataset
+from logitscope.engine.dataset.rows import MAX_POINTS, Dataset
 from logitscope.gui.base.language import tr
 from logitscope.gui.state.labels import class_names, row_name
 from logitscope.gui.state.session import Session
@@ -50,7 +49,7 @@ class Points(QObject):
         """The rows that are drawn."""
         data = self.session.problem.data
         if data is not self._data:
-            self._data, self.rows = data, drawn_rows(data)
+            self._data, self.rows = data, data.drawn_rows
             sample = data.rows.values[self.rows[:500]]
             is_tied = len(np.unique(sample, axis=0)) < 0.7 * len(sample)
             self._has_ties = is_tied or data.rows.weights is not None

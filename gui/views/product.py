@@ -4,7 +4,6 @@ from math import floor, log
 
 import numpy as np
 
-from logitscope.engine.analysis.projections import drawn_rows
 from logitscope.engine.base.arrays import Floats, Indices
 from logitscope.engine.base.formatting import number, short
 from logitscope.gui.base.language import tr
@@ -64,7 +63,7 @@ class ProductView(View):
         session, problem = self.session, self.session.problem
         data, snapshot = problem.data, session.snapshot
         if self.is_new("rows", data):
-            rows = drawn_rows(data, _MOST_BARS)
+            rows = data.sample(_MOST_BARS)
             rows = rows[rows < data.trained]
             self.rows = rows[np.argsort(data.rows.labels[rows], kind="stable")]
             for plot, heights in zip(

@@ -53,6 +53,7 @@ class View(QWidget):
         self._reason = label(role="muted", wrap=True)
         self._reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._keys: dict[str, tuple[object, ...]] = {}
+        self._latest_problem = session.problem
         self._unsearched = 0
         self._is_stale = False
         self._remember()
@@ -115,7 +116,10 @@ class View(QWidget):
 
     def refresh(self) -> None:
         self._is_stale = False
+        before, self._latest_problem = self._latest_problem, self.session.problem
         if not self.isVisible():
+            if before is not self._latest_problem:
+                self._cancel_jobs()
             return
         reason = self.unavailable()
         self._reason.setText(reason or "")
@@ -131,6 +135,7 @@ class View(QWidget):
                 self._pointers.draw(self.name, self.marks, self.points)
         else:
             self.legend.show_keys([])
+            self._cancel_jobs()
             self._keys.clear()
 
     def give_way_to(self, name: ViewName) -> None:
@@ -140,7 +145,7 @@ class View(QWidget):
         self.session.display.show(stage.showing(name, place))
 
     def refresh_soon(self) -> None:
-        """For a change that drawing itself may have caused."""
+        """Once for several changes, and safe for one that drawing itself has caused."""
         self._is_stale = True
         QCoreApplication.postEvent(self, QEvent(_REFRESH))
 
@@ -187,7 +192,14 @@ class View(QWidget):
         self._footer.setDirection(directions.TopToBottom if crowded else directions.LeftToRight)
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.refresh()
+        self.refresh_soon()
+
+    def _cancel_jobs(self) -> None:
+        """Nobody will see their results, and they would slow the run that is on show."""
+        worker = self.session.worker
+        if lanes := [lane for lane in worker.lanes if lane.startswith(self.lane())]:
+            worker.cancel(*lanes)
+            self._keys.clear()
 
     def _remember(self) -> None:
         session = self.session

@@ -12,7 +12,6 @@ from logitscope.engine.analysis.landscape import Landscape, newton_rings
 from logitscope.engine.analysis.projections import (
     FeaturePlane,
     OneScorePlane,
-    drawn_rows,
     least_squares,
     line_through,
 )
@@ -136,7 +135,7 @@ def test_least_squares_and_a_line_placed_by_hand():
 
 def test_a_sample_for_drawing_keeps_a_rare_class():
     data = solved(table_of(np.arange(10_000) % 7, np.arange(10_000) == 77)).data
-    rows = drawn_rows(data, 500)
+    rows = data.sample(500)
     assert 400 < len(rows) < 600
     assert 77 in rows
 
