@@ -11,12 +11,11 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer
 
 from benchmarks.window import Bench, run
-from logitscope.engine.base.jobs import job_of
 from logitscope.engine.checking.printout import printout_of
 from logitscope.engine.dataset.spec import Edit, Source
 from logitscope.engine.documents.lesson import bundled_lessons
 from logitscope.engine.documents.scene import Scene
-from logitscope.engine.documents.scene_file import save_scene
+from logitscope.engine.documents.scene_file import saving_scene
 from logitscope.engine.documents.stage import Stage
 from logitscope.engine.tables.sources.generated import Recipe, generated_table
 from logitscope.engine.tables.table import Column, Table
@@ -83,9 +82,7 @@ def features(rows: int, folder: Path, bench: Bench) -> dict[str, float]:
         "landscape": lambda: (look(left="likelihood"), session.cursor.seek(60)),
         "edit a point": lambda: change(edits=[Edit(0, (("x₁", 0.5),))]),
         "undo": session.documents.undo,
-        "save scene": lambda: session.worker.start(
-            "save", job_of(save_scene, scene, session.scene), id
-        ),
+        "save scene": lambda: session.worker.start("save", saving_scene(scene, session.scene), id),
         "open scene": lambda: context.opener.open(scene),
         "PNG": lambda: context.exporter.png(workspace),
         "GIF": lambda: context.exporter.gif([*workspace.plots.views.values()]),

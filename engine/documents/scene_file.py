@@ -1,5 +1,6 @@
 """A scene's file, which is JSON."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from msgspec import Meta, Struct
 
 from logitscope.engine.base.arrays import Floats
 from logitscope.engine.base.files import replacing
+from logitscope.engine.base.jobs import Job, finish
 from logitscope.engine.base.messages import InputError
 from logitscope.engine.checking.printout import MAX_STEP, Printout
 from logitscope.engine.dataset.spec import Finite, Source, Spec
@@ -21,6 +23,7 @@ from logitscope.engine.tables.table import Column, Role, Table
 SUFFIX = ".logitscope"
 FORMAT = 2
 MAX_BYTES = 2_000_000_000
+_VALUES_GO_HERE = b"\0"  # which JSON cannot hold unescaped
 
 
 class _SavedColumn(Struct, forbid_unknown_fields=True):
@@ -61,17 +64,27 @@ class _SavedScene(_Header, forbid_unknown_fields=True):
 
 
 def save_scene(path: Path, scene: Scene, extras: Extras | None = None) -> None:
+    finish(saving_scene(path, scene, extras))
+
+
+def saving_scene(path: Path, scene: Scene, extras: Extras | None = None) -> Job[None]:
     """For handing out: it holds only what its runs use, and the extras."""
-    write_scene(path, shareable(scene, extras or Extras()))
+    yield from writing_scene(path, shareable(scene, extras or Extras()))
 
 
-def write_scene(path: Path, scene: Scene) -> None:
+def writing_scene(path: Path, scene: Scene) -> Job[None]:
     with replacing(path) as file:
-        file.write(scene_bytes(scene))
+        for piece in _json_pieces(scene):
+            file.write(piece)
+            yield None
 
 
 def scene_bytes(scene: Scene) -> bytes:
-    """With every row and column."""
+    return b"".join(_json_pieces(scene))
+
+
+def _json_pieces(scene: Scene) -> Iterator[bytes]:
+    """With every row and column. In small pieces, so that a window gets its turn in between."""
     table, test, printout = scene.source.table, scene.source.test, scene.printout
     saved = _SavedScene(
         logitscope=FORMAT,
@@ -86,7 +99,12 @@ def scene_bytes(scene: Scene) -> bytes:
         labels = None if printout.labels is None else printout.labels.tolist()
         numbers = printout.thetas.tolist(), printout.errors.tolist()
         saved.printout = _SavedPrintout(*numbers, labels, printout.overflows)
-    return msgspec.json.encode(saved)
+    start, *between = msgspec.json.encode(saved).split(_VALUES_GO_HERE)
+    yield start
+    columns = table.columns + (() if test is None else test.columns)
+    for column, after in zip(columns, between, strict=True):
+        yield from _json_list(column.values)
+        yield after
 
 
 def open_scene(path: Path) -> Scene:
@@ -152,7 +170,10 @@ def _upgrade_from_format_1(saved: _SavedScene) -> None:
 def _saved(table: Table) -> _SavedTable:
     return _SavedTable(
         table.name.encode(errors="replace").decode(),  # a file's name need not be Unicode
-        [_SavedColumn(c.name, c.role, c.levels, _as_json(c.values)) for c in table.columns],
+        [
+            _SavedColumn(c.name, c.role, c.levels, msgspec.Raw(_VALUES_GO_HERE))
+            for c in table.columns
+        ],
         table.has_header,
         table.withheld,
         table.file_columns,
@@ -160,15 +181,13 @@ def _saved(table: Table) -> _SavedTable:
     )
 
 
-def _as_json(values: Floats) -> msgspec.Raw:
-    """A block at a time, so that a window gets its turn in between. msgspec writes NaN as null."""
+def _json_list(values: Floats) -> Iterator[bytes]:
+    """msgspec writes NaN as null."""
     is_whole = np.array_equal(values, values.clip(-1e15, 1e15).round())  # 1 is shorter than 1.0
     blocks = np.array_split(values.astype(int) if is_whole else values, len(values) // 5000 + 1)
-    text = bytearray(b"[")
-    for block in blocks:
-        text += msgspec.json.encode(block.tolist())[1:-1] + b","
-    text[-1:] = b"]"
-    return msgspec.Raw(text)
+    for at, block in enumerate(blocks):
+        yield (b"," if at else b"[") + msgspec.json.encode(block.tolist())[1:-1]
+    yield b"]"
 
 
 def _restored(saved: _SavedTable, target: str) -> Table:

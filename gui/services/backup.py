@@ -10,7 +10,7 @@ from PySide6.QtCore import QLockFile
 from logitscope.engine.base.jobs import Job
 from logitscope.engine.base.messages import InputError
 from logitscope.engine.documents.scene import Scene
-from logitscope.engine.documents.scene_file import SUFFIX, open_scene, write_scene
+from logitscope.engine.documents.scene_file import SUFFIX, open_scene, writing_scene
 from logitscope.gui.base.preferences import own_folder
 
 
@@ -52,8 +52,7 @@ class Backup:
 
 def update_backup(folder: Path, scenes: dict[str, Scene], ended: set[str]) -> Job[None]:
     for identity, scene in scenes.items():
-        write_scene(folder / f"{identity}{SUFFIX}", scene)
-        yield None
+        yield from writing_scene(folder / f"{identity}{SUFFIX}", scene)
     for identity in ended:
         (folder / f"{identity}{SUFFIX}").unlink(missing_ok=True)
 

@@ -7,9 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QMessageBox
 
-from logitscope.engine.base.jobs import job_of
 from logitscope.engine.documents.scene import Scene
-from logitscope.engine.documents.scene_file import SUFFIX, save_scene
+from logitscope.engine.documents.scene_file import SUFFIX, saving_scene
 from logitscope.gui.base.language import tr
 from logitscope.gui.dialogs.extras import ask_for_extras
 from logitscope.gui.services.backup import Backup, Recovery, read_backup, set_aside, update_backup
@@ -52,7 +51,7 @@ class Saver(QObject):
         name = Path(scene.source.table.name).stem + SUFFIX
         if extras is not None and (path := self.prompts.file_to_save(tr("Save the scene"), name)):
             self.notices.save(
-                path, job_of(save_scene, path, scene, extras), partial(self._saved, document, then)
+                path, saving_scene(path, scene, extras), partial(self._saved, document, then)
             )
 
     def may_discard(self, after_saving: Callable[[], object]) -> bool:

@@ -17,13 +17,14 @@ from logitscope.engine.base.jobs import finish
 from logitscope.engine.base.messages import InputError
 from logitscope.engine.dataset.spec import Edit, Source
 from logitscope.engine.documents.scene import Scene
-from logitscope.engine.documents.scene_file import open_scene, save_scene
+from logitscope.engine.documents.scene_file import open_scene, save_scene, saving_scene
 from logitscope.engine.documents.stage import Stage
 from logitscope.engine.documents.withholding import Extras
 from logitscope.engine.export.csv_files import write_history, write_predictions
 from logitscope.engine.export.python_script import python_script, save_rows
 from logitscope.engine.runs.run import completed_run
 from logitscope.engine.tables.reading import read_table
+from logitscope.engine.tables.table import Column, Table
 from tests.engine.making import ending, spec_for, typed
 
 FORMAT_1 = Path(__file__).parents[2] / "files" / "format-1.logitscope"
@@ -69,6 +70,31 @@ def test_a_file_name_that_is_not_unicode_can_be_saved(scene, tmp_path):
     table = replace(scene.source.table, name="\udcce.csv")
     save_scene(tmp_path / "s", Scene(Source(table), scene.spec))
     assert open_scene(tmp_path / "s").source.table.name == "?.csv"
+
+
+def test_long_columns_of_any_numbers_and_names_come_back_exactly(tmp_path):
+    random = np.random.default_rng(0)
+    whole = random.integers(-(10**15), 10**15, 12_001).astype(float)
+    values = {
+        "a\0b": random.normal(size=len(whole)),
+        "whole": whole,
+        "vast": whole * 1e30,
+        "gaps": np.where(whole > 0, whole, np.nan),
+        "y": (whole % 2 == 0) * 1.0,
+    }
+    table = Table("t", tuple(Column(*each) for each in values.items()), "y")
+    save_scene(tmp_path / "s", Scene(Source(table), spec_for(table, features=[*values][:-1])))
+    again = open_scene(tmp_path / "s").source.table
+    np.testing.assert_equal({each.name: each.values for each in again.columns}, values)
+
+
+def test_a_save_that_is_cancelled_leaves_the_old_file(scene, tmp_path):
+    (folder := tmp_path / "saved").mkdir()
+    (folder / "s").write_text("old")
+    job = saving_scene(folder / "s", scene)
+    next(job)
+    job.close()
+    assert [each.read_text() for each in folder.iterdir()] == ["old"]
 
 
 def test_format_1_still_opens():
