@@ -61,8 +61,14 @@ class DataForm(Form):
         discard = button(
             tr("Discard"), tr("Give up these points and kept runs."), opener.discard, "quiet"
         )
-        self._save = button(tr("Save this work…"), tr("Save it as a scene."), saver.save, "link")
-        self.add("data", "", "", self._save, discard, when=self._offers_saving)
+        self.add(
+            "data",
+            "",
+            "",
+            button(tr("Save this work…"), tr("Save it as a scene."), saver.save, "link"),
+            discard,
+            when=lambda: session.documents.current in session.documents.unsaved,
+        )
         session.documents.unsaved.changed.connect(self.sync)
         self.link(
             "data",
@@ -126,13 +132,6 @@ class DataForm(Form):
             when=always,
         )
         self.note("credit", tr("Credit"), self._credit)
-
-    def _offers_saving(self) -> bool:
-        """After an edit it waits for the new run, so that the column shifts once and not twice."""
-        runs, documents = self.session.runs, self.session.documents
-        if runs.pending and runs.shown.identity == documents.current.identity:
-            return self._save.isVisibleTo(self)
-        return documents.current in documents.unsaved
 
     def _add_recipe(self) -> None:
         def recipe() -> Recipe:

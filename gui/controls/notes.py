@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from logitscope.engine.base.formatting import short
-from logitscope.engine.base.messages import Message, Remedy
+from logitscope.engine.base.messages import Remedy
 from logitscope.engine.dataset.defaults import class_notes, target_notes
 from logitscope.gui.base.language import tr, tr_message
 from logitscope.gui.services.opening import Opener
@@ -20,6 +20,7 @@ class RowNotes(QWidget):
         super().__init__()
         self.session, self._opener = session, opener
         self._text = named(label(role="note", wrap=True), tr("Rows in use"))
+        self._notes: list[str] = []
         self._remedies: list[Remedy] = []
         self._shown: object = None
         self._offers: list[QPushButton] = [
@@ -33,16 +34,22 @@ class RowNotes(QWidget):
         self.setLayout(down(self._text, *self._offers, spacing=0))
 
     def sync(self) -> None:
-        document, problem = self.session.runs.shown, self.session.problem
-        if (problem, document.origin) == self._shown:
-            return
-        self._shown, has_file = (problem, document.origin), document.origin.file is not None
-        notes: list[Message] = problem.notes
-        if has_file:
+        if (subject := (self.session.problem, self.session.runs.shown.origin)) != self._shown:
+            self._shown = subject
+            self._gather()
+        # Edits are counted at once, so that this grows together with the offer to save them.
+        edits = len(self.session.spec.edits)
+        counts = " ".join(
+            self._counts() + [tr("Edited by hand: {count:,}.", count=edits)] * bool(edits)
+        )
+        self._text.setText((" " if len(self._notes) < 2 else "\n").join([counts, *self._notes]))
+
+    def _gather(self) -> None:
+        document, notes = self.session.runs.shown, self.session.problem.notes
+        if has_file := document.origin.file is not None:
             table = document.source.table
             notes += target_notes(table, document.spec) + class_notes(table, document.spec)
-        texts = [self._counts(), *map(tr_message, notes)]
-        self._text.setText((" " if len(notes) < 2 else "\n").join(texts))
+        self._notes = [*map(tr_message, notes)]
         remedies = (note.remedy for note in notes if note.remedy)
         self._remedies = [
             *{each.option: each for each in remedies if each.spec or has_file}.values()
@@ -53,7 +60,7 @@ class RowNotes(QWidget):
                 offer.setText(literal(title := tr_message(self._remedies[at].title)))
                 explained(offer, title, title)
 
-    def _counts(self) -> str:
+    def _counts(self) -> list[str]:
         problem = self.session.problem
         data, total, edits = problem.data, len(problem.source.table), problem.spec.edits
         if data.rows.weights is not None:
@@ -74,9 +81,7 @@ class RowNotes(QWidget):
             parts = [tr("{count:,} rows.", count=data.trained)]
         else:
             parts = [tr("{count:,} of {total:,} rows.", count=data.trained, total=total)]
-        parts += [tr("Gaps filled: {count:,}.", count=data.filled)] * bool(data.filled)
-        parts += [tr("Edited by hand: {count:,}.", count=len(edits))] * bool(edits)
-        return " ".join(parts)
+        return parts + [tr("Gaps filled: {count:,}.", count=data.filled)] * bool(data.filled)
 
     def _apply(self, at: int) -> None:
         if not self.session.runs.pending:

@@ -92,8 +92,6 @@ class TimeView(View):
         self.log_time = long if stage.log_steps is None else stage.log_steps
         # A growing curve is redrawn a hundred times in all, not once a frame.
         growth = [(run, run.status, 100 * run.length // max(run.limit, 1)) for run in runs]
-        if self.is_new("data", session.problem.source, session.run.spec.features):
-            self.plot.forget_frame()
         veiled = session.display.veils("future")
         shown = session.selection.parameters, session.ghost.snapshot, veiled and session.cursor.step
         axes = stage.descent, stage.gap, stage.align, self.log_time

@@ -85,8 +85,6 @@ class DataView(View):
             "plane", problem.data, view.slice, problem.optimum if self._by_score() else None
         ):
             self.plane = self.boundary.plane = plane_for(problem, view.slice)
-        if self.is_new("table", problem.source.table, problem.data.names):
-            self.plot.forget_frame()
         self.points.follow_data()
         if self.is_new("points", self.plane, self.plot.height()) or self.plane.moves:
             self.points.place(self._places, still=not self.plane.moves)

@@ -84,15 +84,12 @@ class Points(QObject):
         data, rows, places = self.session.problem.data, self.rows, self.places
         if not still and not self._has_ties:
             return None
-        if (
-            still
-            and len(rows) < len(data.rows) <= _MOST_COUNTED
-            and len(np.unique(places @ [1, 1j])) < 200
-        ):
-            rows = np.arange(len(data.rows))
-            places = self._placing(rows)
         largest = min(self.plot.height() / self.session.theme.zoom / 5, 72) if still else 30
-        return Discs(data, rows, places, self._usual_size, max(largest, 20)) or None
+        discs = Discs(data, rows, places, self._usual_size, max(largest, 20))
+        if still and len(rows) < len(data.rows) <= _MOST_COUNTED and len(discs.places) < 200:
+            rows = np.arange(len(data.rows))
+            discs = Discs(data, rows, self._placing(rows), self._usual_size, max(largest, 20))
+        return discs or None
 
     def places_of(self, rows: Indices) -> Floats:
         """Of any rows, whether they are drawn or not."""

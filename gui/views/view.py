@@ -54,6 +54,7 @@ class View(QWidget):
         self._reason.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._keys: dict[str, tuple[object, ...]] = {}
         self._latest_problem = session.problem
+        self._framed: tuple[object, ...] = ()
         self._unsearched = 0
         self._is_stale = False
         self._remember()
@@ -130,6 +131,7 @@ class View(QWidget):
             if searched.count(False) < self._unsearched:  # any part may show the optimum
                 self._keys.clear()
             self._unsearched = searched.count(False)
+            self._forget_frames_of_other_data()
             self.draw()
             if self._pointers:
                 self._pointers.draw(self.name, self.marks, self.points)
@@ -193,6 +195,13 @@ class View(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh_soon()
+
+    def _forget_frames_of_other_data(self) -> None:
+        problem = self.session.problem
+        before, self._framed = self._framed, (problem.source.table.name, problem.data.names)
+        if before != self._framed:
+            for plot in self._plots:
+                plot.forget_frame()
 
     def _cancel_jobs(self) -> None:
         """Nobody will see their results, and they would slow the run that is on show."""

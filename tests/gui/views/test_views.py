@@ -1,5 +1,7 @@
 """What the plots show, against calculations made here."""
 
+import time
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
@@ -297,19 +299,41 @@ def test_the_legend_has_the_colour_of_a_boundary_set_by_hand(petals):
     assert ink() == "accent"
 
 
-def test_a_new_table_does_not_inherit_the_axes_of_the_last(user, tmp_path):
+@pytest.mark.parametrize("name", ["Data", "Likelihood", "Landscape", "Gradient"])
+def test_a_new_table_does_not_inherit_the_axes_of_the_last(user, tmp_path, name):
     random = np.random.default_rng(0)
     x = random.normal(size=(200, 3))
-    for name, weight in (("weak", 0.3), ("strong", 1.1)):
+    for file, weight in (("weak", 0.3), ("strong", 1.1)):
         y = random.random(200) < expit(weight * x[:, 0])
         rows = np.column_stack([x, y])
-        np.savetxt(tmp_path / f"{name}.csv", rows, "%g", ",", header="a,b,c,y", comments="")
+        np.savetxt(tmp_path / f"{file}.csv", rows, "%g", ",", header="a,b,c,y", comments="")
     corners = []
-    for name in ("weak", "strong", "weak"):
-        user.open(tmp_path / f"{name}.csv")
+    for file in ("weak", "strong", "weak"):
+        user.open(tmp_path / f"{file}.csv")
+        view = user.put(name)
         user.press("End")
-        corners.append(user.view("Data").plot.corners)
-    assert corners[2] == pytest.approx(corners[0]) and corners[1][0, 0] < 1.2 * corners[0][0, 0]
+        corners.append(view.plot.corners)
+    assert corners[2] == pytest.approx(corners[0]) and corners[1] != pytest.approx(corners[0])
+
+
+def test_a_hidden_view_gives_up_work_on_a_problem_that_has_gone(user, monkeypatch):
+    def endless(*_, **__):
+        while True:
+            yield time.sleep(0.001)
+
+    user.choose("Penalty", "l2")
+    worker, user.patient = user.session.worker, False
+    with monkeypatch.context() as patch:
+        patch.setattr("logitscope.gui.views.path.cross_validated", endless)
+        folds = user.put("λ path").lane("folds")
+        user.until(lambda: worker.busy(folds))
+    user.put("Data")
+    user.press("Right")
+    assert worker.busy(folds)
+    user.type("Strength λ", "0.3")
+    user.until(lambda: not worker.busy(folds))
+    user.patient = True
+    assert user.put("λ path").scores is not None
 
 
 def test_a_long_limit_is_shown_whole(user):
