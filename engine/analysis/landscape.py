@@ -100,7 +100,8 @@ class Landscape:
                 gaps = least + (widest - least) / 2.0 ** np.arange(1, 7)
             return np.asarray(best - gaps[gaps > least])
 
-        start = np.clip((held.ravel()[[*pair]] - box[0]) / size, 0, 1)
+        guess = self.optimum.theta if self.optimum else held
+        start = np.clip((guess.ravel()[[*pair]] - box[0]) / size, 0, 1)
         rings, highest, lowest = yield from self.rings(value_at, start, halving, fine)
         best = self.optimum.value if self.optimum else highest
         outlines = [(best - level, box[0] + ring * size) for level, ring in rings]

@@ -17,7 +17,7 @@ from logitscope.engine.runs.trajectory import Recording, Trajectory
 
 _ROWS_AT_A_TIME = 200
 # With smaller blocks, NumPy drops and retakes the GIL so often that a window never gets it.
-_CELLS_IN_A_BLOCK = 30_000
+_CELLS_IN_A_BLOCK = 15_000
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
 
 

@@ -14,6 +14,7 @@ from logitscope.gui.widgets.plot import Plot
 
 _LANE = "view:contours"
 _BETWEEN_UPDATES = 60  # ms
+_PLACES_TO_TRY = 48  # for the value, on each ring
 _MARGIN = np.array([[-0.15], [0.15]])  # rings are cut off at the computed box, out of sight
 
 
@@ -102,12 +103,13 @@ class ContourLayer(QObject):
         thetas = session.run.trace.thetas
         thetas = thetas[np.unique(np.geomspace(1, len(thetas), 40).astype(int)) - 1]
         path = canvas.pixels(thetas.reshape(len(thetas), -1)[:, self._pair])
-        every = canvas.pixels(np.vstack([ring for _, ring in contours.rings]))
+        places = [(gap, ring[:: len(ring) // _PLACES_TO_TRY + 1]) for gap, ring in contours.rings]
+        every = canvas.pixels(np.vstack([ring for _, ring in places]))
         across, up = (np.subtract.outer(every[:, axis], path[:, axis]) for axis in (0, 1))
         clear = np.sqrt((across * across + up * up).min(axis=1))
         free = (np.abs(every - size / 2) < size / 2 - label * 0.6).all(axis=1) & (clear > 26 * zoom)
         flaws, start = np.where(free, np.abs(clear - 70 * zoom), np.inf), 0
-        for gap, ring in contours.rings:
+        for gap, ring in places:
             own, start = flaws[start : start + len(ring)], start + len(ring)
             if own[at := own.argmin()] < np.inf:
                 value = (gap - contours.best) * (1 if session.stage.descent else -1)
