@@ -26,6 +26,7 @@ class _Task:
     cancelled: bool = False
     news: Any = None  # only the latest matters
     announced: bool = False
+    ended: bool = False
 
 
 @dataclass(eq=False)
@@ -96,6 +97,10 @@ class Worker(QObject):
         order = self._running.get(lane)
         return lane in self._waiting or (order is not None and not order.task.cancelled)
 
+    def has_ended(self, lane: str) -> bool:
+        """Is its result waiting in the GUI thread's queue?"""
+        return lane in self._running and self._running[lane].task.ended
+
     @contextmanager
     def held(self) -> Iterator[None]:
         """Jobs wait at their next yield, which leaves the GIL to the frame being drawn."""
@@ -138,6 +143,7 @@ class Worker(QObject):
         except Exception as fault:
             error = fault
         self._ended.emit(task, result, error)
+        task.ended = True
 
     def _on_yielded(self, task: _Task) -> None:
         task.announced = False

@@ -7,6 +7,7 @@ from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon, QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QApplication,
     QComboBox,
     QDialog,
     QListWidget,
@@ -27,6 +28,7 @@ _KEEPERS: dict[int, tuple[type, ...]] = {
     Qt.Key.Key_Right: (QSlider,),
     Qt.Key.Key_Space: (QAbstractButton, QComboBox, QListWidget),
 }
+_LAST = Qt.EventPriority.LowEventPriority.value
 
 
 class Window(QMainWindow):
@@ -62,6 +64,9 @@ class Window(QMainWindow):
         if event.type() == QEvent.Type.UpdateRequest:
             with self.session.worker.held():
                 catch_up()
+                if self.session.runs.arriving:  # one painting will do for both changes
+                    QApplication.postEvent(self, QEvent(event.type()), _LAST)
+                    return True
                 return super().event(event)
         # A control reached with Tab keeps its usual keys, which otherwise drive playback.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):

@@ -123,6 +123,11 @@ class RunController(QObject):
         return self._shown is not self._documents.history
 
     @property
+    def arriving(self) -> bool:
+        """Are new runs ready, and about to be shown?"""
+        return self.pending and self._worker.has_ended(_LANE)
+
+    @property
     def slow(self) -> bool:
         """Has it been pending for long enough to be worth a word?"""
         return self.pending and not self._patience.isActive()
