@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, TypeVar
 
@@ -26,7 +26,7 @@ class _Task:
     cancelled: bool = False
     news: Any = None  # only the latest matters
     announced: bool = False
-    ended: bool = False
+    ended: threading.Event = field(default_factory=threading.Event)
 
 
 @dataclass(eq=False)
@@ -97,9 +97,10 @@ class Worker(QObject):
         order = self._running.get(lane)
         return lane in self._waiting or (order is not None and not order.task.cancelled)
 
-    def has_ended(self, lane: str) -> bool:
-        """Is its result waiting in the GUI thread's queue?"""
-        return lane in self._running and self._running[lane].task.ended
+    def ends_within(self, lane: str, seconds: float) -> bool:
+        """Wait for it. If it ends, its result is in the GUI thread's queue."""
+        order = self._running.get(lane)
+        return order is not None and order.task.ended.wait(0 if self._holds else seconds)
 
     @contextmanager
     def held(self) -> Iterator[None]:
@@ -143,7 +144,7 @@ class Worker(QObject):
         except Exception as fault:
             error = fault
         self._ended.emit(task, result, error)
-        task.ended = True
+        task.ended.set()
 
     def _on_yielded(self, task: _Task) -> None:
         task.announced = False

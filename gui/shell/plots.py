@@ -92,10 +92,11 @@ class Plots(QSplitter):
                 if place not in fronts:
                     card.hide()
             self._lower.setHidden(arrangement.places == ("main",))
+            offered = self._offered()
             for place, name in fronts.items():
                 self._back[place].setVisible(arrangement.enlarged)
                 self._more[place].setVisible(not arrangement.bare)
-                self.cards[place].bring_up(name, self._view(name), self._tabs(place))
+                self.cards[place].bring_up(name, self._view(name), self._tabs(place, offered))
                 self.cards[place].show()
         self.setCollapsible(0, False)
         if (shares := (stage.lower_share, stage.right_share)) != self._shares:
@@ -144,11 +145,11 @@ class Plots(QSplitter):
             return tr("Cost") if session.stage.descent else tr("Fit")
         return self.catalogue[name].title
 
-    def _tabs(self, place: Place) -> list[Option]:
+    def _tabs(self, place: Place, offered: list[ViewName]) -> list[Option]:
         """Its own and any guest. A card that is alone in its row stands for its neighbour too."""
         views, places = self.session.stage.views, self._arrangement.places
         homes = {place, *({"left", "right"} - {*places} if place != "main" else ())}
-        names = [name for name in self._offered() if self.catalogue[name].home in homes]
+        names = [name for name in offered if self.catalogue[name].home in homes]
         names.sort(key=lambda name: PLACES.index(self.catalogue[name].home or place))
         names += [views[home] for home in PLACES if home in homes and views[home] not in names]
         if self._arrangement.enlarged:

@@ -64,9 +64,10 @@ class Window(QMainWindow):
         if event.type() == QEvent.Type.UpdateRequest:
             with self.session.worker.held():
                 catch_up()
-                if self.session.runs.arriving:  # one painting will do for both changes
-                    QApplication.postEvent(self, QEvent(event.type()), _LAST)
-                    return True
+            if self.session.runs.arrives_in_a_moment():  # one painting will do for both changes
+                QApplication.postEvent(self, QEvent(event.type()), _LAST)
+                return True
+            with self.session.worker.held():
                 return super().event(event)
         # A control reached with Tab keeps its usual keys, which otherwise drive playback.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
