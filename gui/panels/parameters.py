@@ -93,7 +93,7 @@ class Parameters(QWidget):
             return TableColumn(
                 title,
                 lambda row: session.display.figure("theta", number(values[order[row]], decimals)),
-                (60 + 8 * own_units) if scaled else 96,
+                (57 + 14 * own_units) if scaled else 96,
                 strong=own_units,
                 edit=edit,
             )

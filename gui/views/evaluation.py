@@ -30,7 +30,7 @@ from logitscope.gui.widgets.parts import (
 from logitscope.gui.widgets.plot import Plot
 from logitscope.gui.widgets.table_view import TableColumn, TableView
 
-_NAMES_SHARE = 0.44  # of the matrix's width
+_NAMES_SHARE = 0.48  # of the matrix's width
 _UNIT = np.array([[-0.05, -0.05], [1.05, 1.05]])
 
 

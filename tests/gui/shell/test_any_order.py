@@ -25,7 +25,7 @@ from shiboken6 import isValid
 
 from logitscope.engine.base.formatting import number
 from logitscope.engine.base.jobs import finish
-from logitscope.engine.documents.scene_file import open_scene, save_scene
+from logitscope.engine.documents.scene_file import open_scene, saving_scene
 from logitscope.engine.runs.problem import build_problem
 from logitscope.engine.runs.run import Run
 from logitscope.gui.base.language import tr
@@ -94,10 +94,10 @@ class Monkey:
         monkeypatch.setattr(QMessageBox, "exec", lambda box: QMessageBox.StandardButton.Discard)
 
         def recording(path, scene, extras):
-            save_scene(path, scene, extras)
+            yield from saving_scene(path, scene, extras)
             self.saved += [(each.spec.edits, each.pins) for each in (scene, open_scene(path))]
 
-        monkeypatch.setattr("logitscope.gui.services.saving.save_scene", recording)
+        monkeypatch.setattr("logitscope.gui.services.saving.saving_scene", recording)
 
     def watch(self, user):
         def note():
