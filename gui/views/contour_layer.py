@@ -15,6 +15,7 @@ from logitscope.gui.widgets.plot import Plot
 _LANE = "view:contours"
 _BETWEEN_UPDATES = 60  # ms
 _PLACES_TO_TRY = 48  # for the value, on each ring
+_ALONG_PATH = np.linspace(0, 1, 40)  # on a log scale, since the early steps are the long ones
 _MARGIN = np.array([[-0.15], [0.15]])  # rings are cut off at the computed box, out of sight
 
 
@@ -84,16 +85,13 @@ class ContourLayer(QObject):
 
     def _paint(self, contours: Contours, canvas: Canvas) -> None:
         theme = canvas.theme
-        rings = [
-            (gap, _smoothed(ring) if theme.as_vectors else ring) for gap, ring in contours.rings
-        ]
-        for gap, ring in rings:
+        outline = theme.pen("accent", 0.9 / theme.weight, 0.3)
+        for gap, ring in contours.rings:
             # The shade follows the gap alone, so that it does not flicker as rings come and go.
             depth = np.log2(contours.widest_gap / max(gap, 1e-300))
-            canvas.polygon(ring, theme.blend("accent", min(0.02 + 0.034 * depth, 0.5)))
-        outlines = [np.vstack([ring, ring[:1]]) for _, ring in rings]
-        canvas.lines([(outlines, theme.pen("accent", 0.9 / theme.weight, 0.3))])
-        if rings and not self.session.display.veils("best", "fit"):
+            shade = theme.blend("accent", min(0.02 + 0.034 * depth, 0.5))
+            canvas.polygon(_smoothed(ring) if theme.as_vectors else ring, shade, outline)
+        if contours.rings and not self.session.display.veils("best", "fit"):
             self._write_values(contours, canvas)
 
     def _write_values(self, contours: Contours, canvas: Canvas) -> None:
@@ -101,7 +99,7 @@ class ContourLayer(QObject):
         session, zoom = self.session, canvas.theme.zoom
         size, label = np.array(canvas.area.size().toTuple()), zoom * np.array([44, 18])
         thetas = session.run.trace.thetas
-        thetas = thetas[np.unique(np.geomspace(1, len(thetas), 40).astype(int)) - 1]
+        thetas = thetas[(len(thetas) ** _ALONG_PATH).astype(int) - 1]
         path = canvas.pixels(thetas.reshape(len(thetas), -1)[:, self._pair])
         places = [(gap, ring[:: len(ring) // _PLACES_TO_TRY + 1]) for gap, ring in contours.rings]
         every = canvas.pixels(np.vstack([ring for _, ring in places]))

@@ -41,6 +41,7 @@ class LandscapeView(View):
         self._rings: list[Floats] = []
         self._marks: dict[Mark, Floats] = {}
         self.axes = ThetaAxes(session)
+        self.pair: Pair = 0, 1  # as drawn
         solid = button(
             tr("3-D"), tr("See it as a hill."), partial(self.give_way_to, "hill"), "quiet"
         )
@@ -59,15 +60,11 @@ class LandscapeView(View):
 
     inapplicable = staticmethod(needs_two_terms)
 
-    @property
-    def pair(self) -> Pair:
-        return self.axes.pair
-
     def marks(self) -> dict[Mark, Floats]:
         return self._marks
 
     def draw(self) -> None:
-        problem = self.session.problem
+        problem, self.pair = self.session.problem, self.axes.pair
         meaning = problem.names, problem.data.classes, problem.spec.scale, problem.spec.loss
         if self.is_new("axes", meaning, self.pair):
             self._zoomed = False

@@ -22,7 +22,9 @@ def needs_two_terms(session: Session) -> str | None:
 def is_comparable(session: Session, snapshot: Snapshot) -> bool:
     """Does its θ mean the same as this run's, and climb the same loss?"""
     own, other = session.problem, snapshot.problem
-    return other.names == own.names and other.spec.settings(_MEANING) == own.spec.settings(_MEANING)
+    return other is own or (
+        other.names == own.names and other.spec.settings(_MEANING) == own.spec.settings(_MEANING)
+    )
 
 
 def comparable(session: Session) -> list[tuple[int, Snapshot]]:

@@ -189,8 +189,10 @@ class Canvas:
         """Centred on a place, or on one `side` of it: (1, 0) is to its right and (0, 1) above."""
         self.painter.setFont(self.theme.font("small", strong))
         box = self._measured(QRectF(), _Align.AlignLeft, text).adjusted(-2, 0, 2, 0)
-        reach = np.array([box.width(), -box.height()]) / 2 + self.theme.px(gap) * np.array([1, -1])
-        box.moveCenter(QPointF(*(self.pixels(place)[0] + reach * side)))
+        (x, y), (right, up), gap = self.pixels(place)[0].tolist(), side, self.theme.px(gap)
+        box.moveCenter(
+            QPointF(x + right * (box.width() / 2 + gap), y - up * (box.height() / 2 + gap))
+        )
         box.moveLeft(min(max(box.left(), 0), self.area.width() - box.width()))
         if backed:
             self.painter.fillRect(box, self.theme.colour("card", 0.78))
