@@ -74,6 +74,23 @@ def test_a_new_layout_is_painted_once(rested):
     assert paints.counts[DATA] == 1
 
 
+def test_a_change_whose_run_is_quick_is_painted_with_that_run(rested, monkeypatch):
+    monkeypatch.setattr("logitscope.gui.state.run_controller._MOMENT", 30_000)  # on any machine
+    shown = []
+
+    class Watcher(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Paint:
+                shown.append(rested.session.run.spec.scale)
+            return False
+
+    rested.control("Scaling").installEventFilter(Watcher(rested.window))
+    assert rested.session.spec.scale != "none"
+    rested.session.documents.change(scale="none", stop="steps", limit=20)
+    rested.settle()
+    assert set(shown) == {"none"}
+
+
 def test_tables_whose_numbers_stay_are_not_painted(rested):
     paints = Paints(rested)
     rested.session.display.change(overlays=["best"])
