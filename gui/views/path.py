@@ -63,6 +63,7 @@ class PathView(View):
             job = penalty_path(problem, spec.penalty)
             session.worker.start(self.lane(), job, partial(self._ready, problem))
         self._use.setVisible(self.scores is not None and session.display.shows("strength"))
+        self._use.setEnabled(self.scores is not None and self.scores.best_strength != spec.strength)
         if self.is_new(
             "curves",
             self.path,

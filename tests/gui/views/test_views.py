@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QScrollArea
 from scipy.special import expit
 from sklearn import metrics
 
+from logitscope.engine.base.formatting import short
 from tests.gui.petals import SEPALS, SETOSA, X, Y, scores
 from tests.gui.user import cells, pause
 
@@ -177,6 +178,16 @@ def test_l1_shows_exact_zeros_and_the_path_sets_lambda(user):
     assert on_path == pytest.approx(user.session.snapshot.theta, abs=1e-7)
     user.sort_by(user.table("Parameters θ"), 1)
     assert cells(user.table("Parameters θ"))[0][0] == "θ₂₈ Worst concave points"
+
+
+def test_the_best_strength_is_offered_only_while_it_is_not_in_use(user):
+    user.choose("Penalty", "l2")
+    best = user.tab("λ path").scores.best_strength
+    user.type("Strength λ", "7")
+    user.click(offer := user.button(f"Use this λ: {short(best)}"))
+    assert user.session.spec.strength == best and not offer.isEnabled()
+    user.press("Ctrl+Z")
+    assert offer.isEnabled()
 
 
 def test_many_features_are_drawn_exactly_or_as_a_labelled_slice(user):
