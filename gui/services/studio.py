@@ -61,6 +61,7 @@ class Studio(QWidget):
         """With what a scene does not hold: a θ set by hand, the selection, views' results."""
         yield from self.staging(session.scene)
         self.session.selection.select(session.selection.points)
+        self.session.selection.draw(session.selection.drawing)
         if session.cursor.by_hand is not None:
             self.session.cursor.try_theta(session.cursor.by_hand)
         for view in filter(shiboken6.isValid, views):

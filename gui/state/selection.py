@@ -1,17 +1,17 @@
-"""What the user has singled out: points, one class's θ, and new rows to classify."""
+"""What the user has singled out: points, one class's θ, and new rows or a drawing to classify."""
 
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from logitscope.engine.analysis.predictions import NewRows
-from logitscope.engine.base.arrays import Indices
+from logitscope.engine.base.arrays import Floats, Indices
 from logitscope.gui.state.cursor import Cursor
 
 
 class Selection(QObject):
     """It forgets whatever would mean something else on new data."""
 
-    marked = Signal()  # the hovered or selected points
+    marked = Signal()  # the hovered or selected points, or the drawing
     changed = Signal()  # the class or the new rows
 
     def __init__(self, cursor: Cursor) -> None:
@@ -21,6 +21,7 @@ class Selection(QObject):
         self._points: Indices = np.empty(0, dtype=np.intp)
         self._class = 0
         self._new_rows: NewRows | None = None
+        self._drawing: list[Floats] = []
         cursor.runs_changed.connect(self._follow)
 
     @property
@@ -44,6 +45,11 @@ class Selection(QObject):
         return self._new_rows
 
     @property
+    def drawing(self) -> list[Floats]:
+        """The strokes on the pad."""
+        return self._drawing
+
+    @property
     def class_shown(self) -> int:
         """The row of θ that is on show."""
         return self.parameters.start // len(self._problem.terms)
@@ -62,6 +68,10 @@ class Selection(QObject):
 
     def select(self, points: Indices) -> None:
         self._points = np.sort(points)
+        self.marked.emit()
+
+    def draw(self, strokes: list[Floats]) -> None:
+        self._drawing = strokes
         self.marked.emit()
 
     def choose_class(self, label: int) -> None:

@@ -44,7 +44,6 @@ class ImagesView(View):
         )
         self.plots = weights, mistakes, pad, chances = [Plot(self.theme, name) for name in names]
         self._layers = [plot.layer() for plot in self.plots]
-        self._strokes: list[Floats] = []
         for plot in self.plots:
             plot.hide_axes()
             plot.setMinimumSize(30, 30)
@@ -90,7 +89,7 @@ class ImagesView(View):
             self.say(tr("Each weight is for one standard deviation of its pixel."))
         self._draw_weights()
         self._draw_mistakes()
-        self._draw_pad()
+        self.mark()
 
     def _tiles(
         self, at: int, images: list[QImage], titles: list[str], colour: str, columns: int
@@ -169,8 +168,8 @@ class ImagesView(View):
             _MISTAKES,
         )
 
-    def _draw_pad(self) -> None:
-        problem, theme, strokes = self.session.problem, self.theme, self._strokes
+    def mark(self) -> None:
+        problem, theme, strokes = self.session.problem, self.theme, self.session.selection.drawing
         chances: list[tuple[float, str]] = []
         if strokes:
             row = self.pixels.drawn(np.vstack(strokes) * (1, -1))
@@ -201,18 +200,15 @@ class ImagesView(View):
         self._layers[3].draw(draw_chances)
 
     def _press(self, place: Floats, event: QMouseEvent) -> Drag:
-        self._strokes.append(place.clip(0, 1)[None])
+        selection = self.session.selection
+        earlier, stroke = selection.drawing, [place.clip(0, 1)]
 
         def drag(to: Floats) -> None:
-            stroke = self._strokes[-1] if self._strokes else to[None]
-            self._strokes[-1:] = [
-                np.vstack([stroke, np.linspace(stroke[-1], to.clip(0, 1), 12)[1:]])
-            ]
-            self._draw_pad()
+            stroke.extend(np.linspace(stroke[-1], to.clip(0, 1), 12)[1:])
+            selection.draw([*earlier, np.array(stroke)])
 
         drag(place)
         return drag
 
     def _clear(self) -> None:
-        self._strokes = []
-        self._draw_pad()
+        self.session.selection.draw([])

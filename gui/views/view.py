@@ -113,7 +113,7 @@ class View(QWidget):
         """Whatever it shows that is not on the stage."""
 
     def mark(self) -> None:
-        """Show the hovered and selected points."""
+        """Show what the user has singled out, such as the hovered and selected points."""
 
     def refresh(self) -> None:
         self._is_stale = False
@@ -227,5 +227,7 @@ class View(QWidget):
                 session.cursor.try_theta(by_hand)
 
     def _remark(self) -> None:
+        if self._is_stale:  # marks go on a picture that is up to date
+            self.refresh()
         if self.isVisible() and not self.unavailable():
             self.mark()

@@ -43,13 +43,18 @@ def test_the_whiskers_are_the_intervals_for_the_chosen_unit(fitted):
     assert ends == pytest.approx(FIT.conf_int()[view.terms], abs=1e-4)
 
 
-def test_a_stroke_on_the_pad_is_read_as_a_one(user):
+def test_a_stroke_on_the_pad_is_read_as_a_one_and_outlasts_a_change_of_look(user):
     user.choose("Data set", "digits")
     user.press("End")
     user.put("Images", 0)
     _, _, pad, chances = user.view("Images").plots
     user.drag(pad, (0.5, 0.9), (0.5, 0.1))
     assert drawn(chances)["write"][0].text.startswith("1 ")
+    user.press("F11")
+    _, _, pad, chances = user.view("Images").plots
+    assert drawn(chances)["write"][0].text.startswith("1 ")
+    user.click("Clear the pad")
+    assert drawn(pad)["write"][0].text == "Draw here"
 
 
 def test_a_label_is_written_also_straight_after_a_bar(fitted):
