@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeVar
 
@@ -26,7 +26,6 @@ class _Task:
     cancelled: bool = False
     news: Any = None  # only the latest matters
     announced: bool = False
-    ended: threading.Event = field(default_factory=threading.Event)
 
 
 @dataclass(eq=False)
@@ -97,11 +96,6 @@ class Worker(QObject):
         order = self._running.get(lane)
         return lane in self._waiting or (order is not None and not order.task.cancelled)
 
-    def ends_within(self, lane: str, seconds: float) -> bool:
-        """Wait for it. If it ends, its result is in the GUI thread's queue."""
-        order = self._running.get(lane)
-        return order is not None and order.task.ended.wait(0 if self._holds else seconds)
-
     @contextmanager
     def held(self) -> Iterator[None]:
         """Jobs wait at their next yield, which leaves the GIL to the frame being drawn."""
@@ -144,7 +138,6 @@ class Worker(QObject):
         except Exception as fault:
             error = fault
         self._ended.emit(task, result, error)
-        task.ended.set()
 
     def _on_yielded(self, task: _Task) -> None:
         task.announced = False

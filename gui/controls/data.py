@@ -69,7 +69,6 @@ class DataForm(Form):
             discard,
             when=lambda: session.documents.current in session.documents.unsaved,
         )
-        session.documents.unsaved.changed.connect(self.sync)
         self.link(
             "data",
             tr("Check how it was read…"),

@@ -28,7 +28,6 @@ _KEEPERS: dict[int, tuple[type, ...]] = {
     Qt.Key.Key_Right: (QSlider,),
     Qt.Key.Key_Space: (QAbstractButton, QComboBox, QListWidget),
 }
-_LAST = Qt.EventPriority.LowEventPriority.value
 
 
 class Window(QMainWindow):
@@ -38,7 +37,7 @@ class Window(QMainWindow):
         self.setAcceptDrops(True)
         self.context = context = Context(self)
         self.session = context.session
-        self._closed = False
+        self._closed = self._paint_is_put_off = False
         self._ordinary_state = Qt.WindowState.WindowNoState
         room = self.screen().availableGeometry().size()
         self.resize(min(room.width(), 1440), min(room.height(), 880))
@@ -50,6 +49,7 @@ class Window(QMainWindow):
         self._soon.timeout.connect(self._reassemble)
         context.preferences.look_changed.connect(lambda: self._soon.start(0))
         self.session.changed.connect(self._name)
+        self.session.changed.connect(self._resume_painting)
 
     def start(self, file: Path | bytes | None = None) -> None:
         """Once it is on screen. Bytes are a scene that `logitscope.show` has sent."""
@@ -62,12 +62,12 @@ class Window(QMainWindow):
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.UpdateRequest:
-            with self.session.worker.held():
-                catch_up()
-            if self.session.runs.arrives_in_a_moment():  # one painting will do for both changes
-                QApplication.postEvent(self, QEvent(event.type()), _LAST)
+            # One painting will do for a change and its runs. None is put off twice.
+            self._paint_is_put_off = self.session.expects_runs and not self._paint_is_put_off
+            if self._paint_is_put_off:
                 return True
             with self.session.worker.held():
+                catch_up()
                 return super().event(event)
         # A control reached with Tab keeps its usual keys, which otherwise drive playback.
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
@@ -158,6 +158,10 @@ class Window(QMainWindow):
         store.setValue("plots", self.workspace.plots.saveState())
         if not self.session.theme.presenting:
             store.setValue("window", self.saveGeometry())
+
+    def _resume_painting(self) -> None:
+        if self._paint_is_put_off:
+            QApplication.postEvent(self, QEvent(QEvent.Type.UpdateRequest))
 
     def _name(self) -> None:
         name = self.session.documents.current.title

@@ -11,7 +11,7 @@ Invariants:
 
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from logitscope.engine.analysis.diagnosis import diagnose
 from logitscope.engine.analysis.findings import Finding
@@ -32,7 +32,6 @@ Result = tuple[Comparison, list[Finding], Check | Message | None]
 
 _LANE = "runs"
 _PATIENCE = 80  # ms that a drag waits for one picture before it asks for the next
-_MOMENT = 12  # ms, in which a small problem is solved
 
 
 def _training(
@@ -89,7 +88,6 @@ class RunController(QObject):
         self._borrowed: tuple[Trajectory, ...] = ()
         self._result = finish(_training(documents.current, (), None, 0, display.stage.align))
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE)
-        self._patience.setTimerType(Qt.TimerType.PreciseTimer)
         self._patience.timeout.connect(self._stop_waiting)
         documents.requested.connect(self._request)
 
@@ -123,11 +121,6 @@ class RunController(QObject):
     @property
     def pending(self) -> bool:
         return self._shown is not self._documents.history
-
-    def arrives_in_a_moment(self) -> bool:
-        """Whether new runs are about to be shown. Just after a request, this waits to see."""
-        moment = max(self._patience.remainingTime() - (_PATIENCE - _MOMENT), 0)
-        return self.pending and self._worker.ends_within(_LANE, moment / 1000)
 
     @property
     def slow(self) -> bool:

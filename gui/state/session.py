@@ -1,6 +1,6 @@
 """The window's state, as parts that each have one owner. Only a part changes its own state."""
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from logitscope.engine.dataset.spec import Spec
 from logitscope.engine.documents.scene import Scene
@@ -20,6 +20,8 @@ from logitscope.gui.state.playback import Playback
 from logitscope.gui.state.practice import Practice
 from logitscope.gui.state.run_controller import RunController
 from logitscope.gui.state.selection import Selection
+
+_MOMENT = 16  # ms: one frame, in which a small problem is solved
 
 
 class Session(QObject):
@@ -41,8 +43,13 @@ class Session(QObject):
         self.playback = Playback(self.cursor, self.runs, self.display, self.worker)
 
         self.worker.failed.connect(self.messages.report)
-        for part in (self.documents, self.display, self.runs):
-            part.changed.connect(self._announce)
+        self._moment = QTimer(self, singleShot=True, interval=_MOMENT)
+        self._moment.setTimerType(Qt.TimerType.PreciseTimer)
+        for signal in (self.display.changed, self.runs.changed, self._moment.timeout):
+            signal.connect(self._announce)
+        for part in (self.documents, self.documents.unsaved):
+            part.changed.connect(self._announce_with_runs)
+        self.changed.connect(self._moment.stop)
         self.cursor.runs_changed.connect(self.changed)
         self.display.changed.connect(self.cursor.refresh)
         self.cursor.moved.connect(self.moved)
@@ -81,10 +88,23 @@ class Session(QObject):
     def scene(self) -> Scene:
         return self.documents.current.scene(self.cursor.step, self.stage)
 
+    @property
+    def expects_runs(self) -> bool:
+        """Has a change just been made, which `changed` will announce within a moment?"""
+        return self._moment.isActive()
+
     def close(self) -> None:
+        self._moment.stop()
         self.playback.close()
         self.runs.close()
         self.worker.close()
+
+    def _announce_with_runs(self) -> None:
+        """Their arrival is announced too, so if they are quick, once will do."""
+        if not self.runs.pending:
+            self._announce()
+        elif not self._moment.isActive():
+            self._moment.start()
 
     def _announce(self) -> None:
         with self.worker.held():

@@ -106,7 +106,8 @@ class Monkey:
                 self.owed[document.identity] = document.manual_changes
 
         self.user = user
-        user.session.changed.connect(note)
+        for part in (user.session.documents, user.session.runs):
+            part.changed.connect(note)
 
     def unsaved(self):
         saved = [*self.saved, *((edits, ()) for edits, _ in self.saved)]
@@ -340,7 +341,7 @@ class Monkey:
         listed = user.look_for("Data set")
         for identity, manual_changes in self.unsaved().items():
             assert session.documents.unsaved.get(identity).manual_changes == manual_changes
-            assert not listed or identity in listed.values
+            assert not listed or session.expects_runs or identity in listed.values
         if not session.cursor.up_to_date:
             return
         key, run = self._fresh

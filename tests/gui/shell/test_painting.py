@@ -1,5 +1,6 @@
 """Whatever changes is painted, once, and little else is."""
 
+import time
 from collections import Counter
 from typing import get_args
 
@@ -74,21 +75,40 @@ def test_a_new_layout_is_painted_once(rested):
     assert paints.counts[DATA] == 1
 
 
-def test_a_change_whose_run_is_quick_is_painted_with_that_run(rested, monkeypatch):
-    monkeypatch.setattr("logitscope.gui.state.run_controller._MOMENT", 30_000)  # on any machine
-    shown = []
+class Scalings(QObject):
+    """At each painting of the control: what it says, and what the run on show has."""
 
-    class Watcher(QObject):
-        def eventFilter(self, watched, event):
-            if event.type() == QEvent.Type.Paint:
-                shown.append(rested.session.run.spec.scale)
-            return False
+    def __init__(self, user):
+        super().__init__(user.window)
+        self.session, self.painted = user.session, set()
+        user.control("Scaling").installEventFilter(self)
 
-    rested.control("Scaling").installEventFilter(Watcher(rested.window))
-    assert rested.session.spec.scale != "none"
+    def eventFilter(self, choice, event):
+        if event.type() == QEvent.Type.Paint:
+            self.painted.add((choice.values[choice.currentIndex()], self.session.run.spec.scale))
+        return False
+
+
+def test_a_change_whose_run_is_quick_is_painted_with_that_run(rested):
+    rested.session._moment.setInterval(30_000)  # quick on any machine
+    scalings = Scalings(rested)
     rested.session.documents.change(scale="none", stop="steps", limit=20)
+    rested.window.update()
     rested.settle()
-    assert set(shown) == {"none"}
+    assert scalings.painted == {("none", "none")}
+
+
+def test_a_change_whose_run_is_slow_is_painted_without_it(rested, monkeypatch):
+    def endless(*_):
+        while True:
+            yield time.sleep(0.001)
+
+    monkeypatch.setattr("logitscope.gui.state.run_controller.runs_for", endless)
+    scalings = Scalings(rested)
+    rested.session.documents.change(scale="none")
+    rested.window.update()
+    rested.until(lambda: scalings.painted)
+    assert scalings.painted == {("none", "standard")}
 
 
 def test_tables_whose_numbers_stay_are_not_painted(rested):

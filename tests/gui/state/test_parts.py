@@ -108,6 +108,7 @@ def test_the_runs_on_show_are_always_those_of_one_document(session):
         )
 
     session.changed.connect(look)
+    session.documents.changed.connect(look)
     for rate in (1, 2, 3):
         made = scene(rate=rate)
         session.documents.open(Scene(made.source, made.spec, (made.spec.but(rate=9),)), Origin())
