@@ -83,7 +83,7 @@ class RunController(QObject):
         self._shown = self._started = documents.history
         self._arrival: Arrival | None = None
         self._refusable: UndoHistory | None = None  # the request that `_arrival` came with
-        self._step = 0
+        self._step, self._overdue = 0, False
         self._check: Check | None = None
         self._borrowed: tuple[Trajectory, ...] = ()
         self._result = finish(_training(documents.current, (), None, 0, display.stage.align))
@@ -124,8 +124,8 @@ class RunController(QObject):
 
     @property
     def slow(self) -> bool:
-        """Has it been pending for long enough to be worth a word?"""
-        return self.pending and not self._patience.isActive()
+        """Have the pictures waited long enough to be worth a word, over however many requests?"""
+        return self.pending and self._overdue
 
     @property
     def training(self) -> bool:
@@ -153,7 +153,7 @@ class RunController(QObject):
         was_pending = self.pending
         self._worker.cancel(_LANE)
         self._patience.stop()
-        self._arrival = None
+        self._arrival, self._overdue = None, False
         self._documents.roll_back(self._shown)
         self._started = self._documents.history
         if self._documents.current is self.shown:
@@ -184,6 +184,7 @@ class RunController(QObject):
         self._patience.start()
 
     def _stop_waiting(self) -> None:
+        self._overdue = self.pending
         self._catch_up()
         if self.slow:
             self.changed.emit()
@@ -202,7 +203,7 @@ class RunController(QObject):
         if arrival:
             self._arrival = None
             display.prepare(arrival.stage or display.stage)
-        self._shown, self._result = history, result
+        self._shown, self._result, self._overdue = history, result, False
         self._check = result[2] if isinstance(result[2], Check) else self._check
         self._catch_up()
         if arrival and now.source.table is not before.source.table:
