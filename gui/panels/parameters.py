@@ -66,6 +66,9 @@ class Parameters(QWidget):
         session.moved.connect(self.refresh)
         self.refresh()
 
+    def fit_height(self) -> None:
+        self.grid.fit_height(5 if self.window().height() < self.session.theme.px(800) else 9)
+
     def refresh(self) -> None:
         session = self.session
         snapshot, problem, shown = session.snapshot, session.problem, session.selection.parameters
@@ -109,7 +112,7 @@ class Parameters(QWidget):
         fields += [TableColumn(tr("effect"), lambda row: "", 48, bar=bars.item)] * many
         fields += [numbers(tr("scaled"), theta, False)] * scaled
         self.grid.fill([*fields, numbers(tr("own units"), own, True)], len(theta))
-        self.grid.fit_height(5 if self.window().height() < session.theme.px(800) else 9)
+        self.fit_height()
         self._sliders.setVisible(session.stage.sliders)
         self._switch.setText(("▾ " if session.stage.sliders else "▸ ") + tr("Sliders"))
         self._by_hand.setVisible(snapshot.by_hand)

@@ -1,5 +1,6 @@
 """The right column: the figures, θ, this step or the race, and the diagnosis."""
 
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame
 
 from logitscope.gui.base.language import tr
@@ -30,13 +31,16 @@ class Numbers(QFrame):
         self._panels: dict[str, StepPanel | RacePanel] = {}
         self._shown: tuple[object, ...] = ()
         self._card = TabCard(theme, lambda side: session.display.change(side=side), bare=True)
-        parameters = pointable(Parameters(session), "theta")
-        column = down(self.figures, parameters, self._card, None, spacing=theme.px(9))
+        self._parameters = pointable(Parameters(session), "theta")
+        column = down(self.figures, self._parameters, self._card, None, spacing=theme.px(9))
         column.setContentsMargins(12, 10, 10, 0)
         self.diagnosis = pointable(DiagnosisCard(session), "diagnosis")
         self._footer = framed(across(self.diagnosis, margin=10))
         self.setLayout(down(scrolling(column), self._footer, spacing=0))
         named(styled(self, "card"), tr("Numbers"))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._parameters.fit_height()
 
     def arrange(self) -> None:
         session = self.session

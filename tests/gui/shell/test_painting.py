@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from itertools import count
 from typing import get_args
 
 import pytest
@@ -14,6 +15,11 @@ from tests.gui.drawn import out_of_date
 from tests.gui.user import pause
 
 DATA = "Data and decision boundary"
+
+
+def endless(*_):
+    while True:
+        yield time.sleep(0.001)
 
 
 class Paints(QObject):
@@ -99,10 +105,6 @@ def test_a_change_whose_run_is_quick_is_painted_with_that_run(rested):
 
 
 def test_a_change_whose_run_is_slow_is_painted_without_it(rested, monkeypatch):
-    def endless(*_):
-        while True:
-            yield time.sleep(0.001)
-
     monkeypatch.setattr("logitscope.gui.state.run_controller.runs_for", endless)
     scalings = Scalings(rested)
     rested.session.documents.change(scale="none")
@@ -126,3 +128,31 @@ def test_a_short_plot_that_grows_leaves_none_of_its_old_axis_on_screen(rested):
         rested.window.resize(1280, height)
         rested.settle()
         assert not out_of_date(rested)
+
+
+def test_a_drag_that_outpaces_its_runs_says_so(rested, monkeypatch):
+    monkeypatch.setattr("logitscope.gui.state.run_controller.runs_for", endless)
+    rates = count(1)
+
+    def drag_on():
+        rested.session.documents.change("drag", rate=next(rates) / 1000)
+        return rested.status == "recomputing…"
+
+    rested.until(drag_on, 10)
+    assert rested.session.run.spec.rate != rested.session.spec.rate
+
+
+def test_the_table_of_theta_follows_the_height_of_the_window(user):
+    user.choose("Data set", "breast-cancer")
+    user.click(user.control("All"))
+
+    def rows_in_sight(height):
+        user.window.resize(1280, height)
+        user.settle()
+        grid = user.table("Parameters θ")
+        return grid.viewport().height() // grid.rowHeight(0)
+
+    assert [rows_in_sight(720), rows_in_sight(880)] == [5, 9]
+    user.context.preferences.set_look("theme", "dark")
+    pause(20)
+    assert rows_in_sight(880) == 9
