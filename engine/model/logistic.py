@@ -45,5 +45,5 @@ def curvature(z: Floats, y: Floats) -> Floats:
 
 def gradient(slopes: Floats, X: Floats) -> Floats:
     """∂ℓ/∂θ = Σ (y − h) x, by the chain rule: ∂z/∂θ = x."""
-    g: Floats = X.T.dot(slopes.T).T  # slopes · X, written so that one bare row is quick too
-    return g
+    g: Floats = X.T.dot(slopes.T)  # slopes · X, written so that one bare row is quick too
+    return g if g.ndim == 1 else g.T  # with several classes, a row for each
